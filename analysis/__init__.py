@@ -1,0 +1,1 @@
+"""The science: proteins in, typed results out, no I/O."""

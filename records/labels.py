@@ -1,0 +1,38 @@
+"""A family is its path of plain-text names, from the top level down."""
+
+import html
+import re
+from functools import lru_cache
+from typing import TypeAlias
+
+LabelPath: TypeAlias = tuple[str, ...]
+
+GPCRDB_LEVELS = ("class", "ligand_type", "receptor_family", "receptor")
+UNIPROT_LEVELS = ("family", "subfamily", "sub_subfamily")
+
+# Only formatting tags count as markup, so a name such as "pH<5 sensor" survives.
+MARKUP_TAG = re.compile(r"<(/?)(sub|sup|i|b|em|small)>", re.IGNORECASE)
+
+
+@lru_cache(maxsize=1 << 16)
+def plain(name: str) -> str:
+    """Strip GPCRdb's markup: `&beta;<sub>2</sub>` becomes `β2`."""
+    return " ".join(html.unescape(MARKUP_TAG.sub("", name)).split())
+
+
+def show(path: LabelPath) -> str:
+    return " > ".join(path)
+
+
+def shared_depth(one: LabelPath, other: LabelPath) -> int:
+    """Count the levels on which two paths agree, which is the index of the first that differs."""
+    agreeing = 0
+    for name, other_name in zip(one, other, strict=False):
+        if name != other_name:
+            break
+        agreeing += 1
+    return agreeing
+
+
+def within(path: LabelPath, branch: LabelPath) -> bool:
+    return path[: len(branch)] == branch

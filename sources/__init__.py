@@ -1,0 +1,1 @@
+"""Where releases come from: GPCRdb, UniProt, users' files and the bundled sample."""

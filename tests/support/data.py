@@ -1,0 +1,14 @@
+"""Where the tests find real proteins."""
+
+import os
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+SAMPLE = ROOT / "sources" / "sample"
+FULL_DATA = Path(os.environ.get("GPCRWATCH_DATA", ROOT.parent / "shared" / "data"))
+
+needs_full_data = pytest.mark.skipif(
+    not FULL_DATA.is_dir(), reason="needs the full-size data folder; set GPCRWATCH_DATA"
+)

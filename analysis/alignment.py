@@ -1,0 +1,105 @@
+"""Pairwise alignment with BLOSUM62 and BLAST's gap costs, by Opal (Šošić 2015) through pyopal."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import pyopal
+
+# Opal charges the opening alone for a gap's first residue, so this is BLAST's 11 + 1 per residue.
+_ALIGNER = pyopal.Aligner("BLOSUM62", gap_open=12, gap_extend=1)
+_SCORED_AS = str.maketrans("UOJ", "CKX")  # the letters that BLOSUM62 lacks
+_MAX_CELLS = 2_000_000  # a traceback takes 12 bytes per cell
+_WORD = 12  # residues that two sequences all but never share by chance
+
+
+class Match(NamedTuple):
+    """The best local alignment of a query to a target. All zero when nothing aligns."""
+
+    identity: float  # percent of the aligned columns, gaps included
+    coverage: float  # percent of the query that is aligned
+
+
+def local_matches(query: str, targets: Sequence[str]) -> list[Match]:
+    """Align the query to each target (Smith and Waterman 1981). Safe to call from threads."""
+    query = query.translate(_SCORED_AS)
+    targets = [target.translate(_SCORED_AS) for target in targets]
+    short = list({target: None for target in targets if 0 < len(query) * len(target) <= _MAX_CELLS})
+    results = _ALIGNER.align(query, pyopal.Database(short), mode="full", algorithm="sw") if short else []
+    aligned = {target: result.alignment for target, result in zip(short, results, strict=True)}
+    matches = []
+    for target in targets:
+        columns = aligned[target] if target in aligned else _long_local_columns(query, target)
+        covered = len(columns) - columns.count("I")
+        matches.append(Match(identity(columns), 100 * covered / (len(query) or 1)))
+    return matches
+
+
+def global_columns(old: str, new: str) -> str:
+    """Align two sequences end to end (Needleman and Wunsch 1970), giving one letter per column.
+
+    M is a match, X a substitution, D a residue that only `old` has and I one that only `new` has.
+    Equal ends are not aligned at all, and a long pair is cut at a word that both share, so
+    two versions of titin take milliseconds.
+    """
+    head = _common_prefix(old, new)
+    old, new = old[head:], new[head:]
+    tail = _common_prefix(old[::-1], new[::-1])
+    old, new = old[: len(old) - tail], new[: len(new) - tail]
+    if not old or not new:
+        middle = "D" * len(old) + "I" * len(new)
+    elif len(old) == len(new) == 1:
+        middle = "X"
+    elif len(old) * len(new) <= _MAX_CELLS:
+        middle = _needleman_wunsch(old, new)
+    else:
+        old_cut, new_cut = _cut(old, new)
+        middle = global_columns(old[:old_cut], new[:new_cut]) + global_columns(old[old_cut:], new[new_cut:])
+    return "M" * head + middle + "M" * tail
+
+
+def identity(columns: str) -> float:
+    """Give the percentage of an alignment's columns that match."""
+    return 100 * columns.count("M") / (len(columns) or 1)
+
+
+def shared_words(one: str, other: str) -> float:
+    """Estimate, without aligning, which share of the shorter sequence recurs unchanged in the longer."""
+    short, long = sorted((one, other), key=len)
+    starts = range(0, max(1, len(short) - _WORD + 1), max(_WORD, len(short) // 64))
+    return sum(short[start : start + _WORD] in long for start in starts) / len(starts)
+
+
+def _needleman_wunsch(old: str, new: str) -> str:
+    database = pyopal.Database([new.translate(_SCORED_AS)])
+    return _ALIGNER.align(old.translate(_SCORED_AS), database, mode="full", algorithm="nw")[0].alignment
+
+
+def _common_prefix(one: str, other: str) -> int:
+    low, high = 0, min(len(one), len(other))
+    while low < high:
+        middle = (low + high + 1) // 2
+        low, high = (middle, high) if one[low:middle] == other[low:middle] else (low, middle - 1)
+    return low
+
+
+def _cut(old: str, new: str) -> tuple[int, int]:
+    """Find where to cut a long pair: in a word that each holds once, near the middle, else in half."""
+    starts = range(0, len(old) - _WORD, max(_WORD, len(old) // 256))
+    for start in sorted(starts, key=lambda start: abs(start - len(old) // 2)):
+        word = old[start : start + _WORD]
+        if new.count(word) == 1 and old.count(word) == 1:
+            return start + _WORD // 2, new.index(word) + _WORD // 2
+    return len(old) // 2, len(new) // 2
+
+
+def _long_local_columns(query: str, target: str) -> str:
+    """Find the aligned stretch without a traceback, then align it end to end."""
+    if not query or not target:
+        return ""
+    if shared_words(query, target) < 0.5:
+        for _ in range(2):  # drop what follows the alignment, from each side in turn
+            end = _ALIGNER.align(query, pyopal.Database([target]), mode="end", algorithm="sw")[0]
+            if not end.score:
+                return ""
+            query, target = query[end.query_end :: -1], target[end.target_end :: -1]
+    return global_columns(query, target).strip("DI")

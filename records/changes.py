@@ -52,6 +52,7 @@ class Explanation:
 
     title: str
     sentences: tuple[str, ...]
+    large_drop: bool = False  # over a fifth of a class or of the release is gone; such a one comes first
 
 
 @dataclass(frozen=True)
@@ -59,3 +60,6 @@ class Diff:
     changes: tuple[Change, ...]
     composition: tuple[FamilyCount, ...]  # every level, sorted by path
     explanations: tuple[Explanation, ...]
+    # Proteins whose key alone is new, as when an accession becomes known or repeated. That is no change
+    # to show, but `Lineage` needs these rows too. Their `field` is "key".
+    rekeyed: tuple[Change, ...] = ()

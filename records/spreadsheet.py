@@ -1,0 +1,38 @@
+"""Tables that are safe to open in a spreadsheet: no cell runs as a formula (OWASP, "CSV Injection")."""
+
+import csv
+import itertools
+import re
+from collections.abc import Iterable
+from typing import TextIO
+
+# Apostrophes that are already there count too, so that the escape can be undone. A number is harmless.
+_FORMULA = re.compile(r"'*(?:[\t\r]|\s*(?![+-]\d+(?:\.\d*)?(?:[eE][+-]?\d+)?\Z)[=+\-@])")
+
+
+def escape(cell: str) -> str:
+    return "'" + cell if _FORMULA.match(cell) else cell
+
+
+def unescape(cell: str) -> str:
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
+
+
+def write_rows(out: TextIO, header: Iterable[str], rows: Iterable[Iterable[object]]) -> None:
+    """Write TSV. None becomes an empty cell, and a boolean `true` or `false`."""
+    minimal, quoted = (
+        csv.writer(out, delimiter="\t", lineterminator="\n", quoting=quoting)
+        for quoting in (csv.QUOTE_MINIMAL, csv.QUOTE_ALL)
+    )
+    for row in itertools.chain([header], rows):
+        cells = [_text(value) for value in row]
+        # Before Python 3.13, csv leaves a lone carriage return unquoted.
+        (quoted if "\r" in "".join(cells) else minimal).writerow(cells)
+
+
+def _text(value: object) -> str:
+    if isinstance(value, bool):
+        return "true" if value else "false"
+    if isinstance(value, int | float):
+        return str(value)
+    return "" if value is None else escape(str(value))

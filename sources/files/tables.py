@@ -1,0 +1,132 @@
+"""Rows of a TSV or CSV file, as people and spreadsheets save it."""
+
+import csv
+import re
+from collections import deque
+from collections.abc import Collection, Iterator, Sequence
+from itertools import chain, islice
+from pathlib import Path
+from typing import NamedTuple, TypeAlias
+
+from ...records.errors import InputError
+from ...records.spreadsheet import unescape
+from .text import Lines, read_lines, refusal
+
+Row: TypeAlias = tuple[int, tuple[str, ...], list[str]]  # its first line, the column names, the cells
+
+_DELIMITERS = "\t,;|"
+_HEAD_LINES = 100
+
+
+class Header(NamedTuple):
+    line: int
+    delimiter: str
+    names: tuple[str, ...]
+
+
+def column_key(name: str) -> str:
+    """Spell a column's name one way: `Entry Name`, `entry-name` and R's `Entry.Name` are `entry_name`."""
+    return "_".join(re.findall(r"[^\W_]+", name.casefold())) or name
+
+
+def read_rows(path: Path, required: Sequence[str]) -> Iterator[tuple[int, dict[str, str]]]:
+    """Give each row of any table with its line number, as cells by `column_key`."""
+    head, lines = peek(read_lines(path))
+    header = find_header(path, head, {column_key(name) for name in required})
+    keys = [column_key(name) for name in header.names]
+    for name in required:
+        if (count := keys.count(column_key(name))) != 1:
+            raise refusal(path, header.line, column_fault(name, count, header.names))
+    for number, _, cells in table_rows(path, lines, header):
+        yield number, dict(zip(keys, cells, strict=True))
+
+
+def column_fault(name: str, count: int, names: Sequence[str]) -> str:
+    if count:
+        return f"there are {count} columns for {name!r}; keep one"
+    listed = ", ".join(repr(name[:40]) for name in names[:20])
+    return f"the column {name!r} is missing; the columns are {listed}{', ...' * (len(names) > 20)}"
+
+
+def peek(lines: Lines) -> tuple[list[tuple[int, str]], Lines]:
+    """Give the first lines that are not blank, and the file from the first of them on."""
+    start = list(islice((pair for pair in lines if not pair[1].isspace()), 1))
+    head = start + list(islice(lines, _HEAD_LINES))
+    return head, chain(head, lines)
+
+
+def find_header(path: Path, head: Sequence[tuple[int, str]], known: Collection[str]) -> Header:
+    """Titles may stand above the header, which is the first line to name the most known columns."""
+    if not head:
+        raise InputError(f"{path} is empty.")
+    candidates = (
+        Header(number, delimiter, tuple(_tidy(_quoted(line, iter(head[index + 1 :]), delimiter)[0] or [])))
+        for index, (number, line) in enumerate(head)
+        for delimiter in _DELIMITERS
+        if delimiter in line or delimiter == "\t"
+    )
+    return max(
+        candidates,
+        key=lambda header: (
+            len({column_key(name) for name in header.names}.intersection(known)),
+            len(header.names) > 1,
+        ),
+    )
+
+
+def table_rows(path: Path, lines: Lines, header: Header) -> Iterator[Row]:
+    """Give the rows under the header, each as wide as it, without blank rows, comments or repeated headers."""
+    names = list(header.names)
+    width = len(names)
+    for number, cells in _split(path, lines, header):
+        if len(cells) != width:
+            if any(cells[width:]):
+                raise refusal(
+                    path,
+                    number,
+                    f"the row has {len(cells)} cells and the header {width}; "
+                    f"put a cell that holds {header.delimiter!r} in double quotes",
+                )
+            cells = (cells + [""] * width)[:width]
+        if any(cells) and cells != names:
+            yield number, header.names, cells
+
+
+def _split(path: Path, lines: Lines, header: Header) -> Iterator[tuple[int, list[str]]]:
+    delimiter = header.delimiter
+    unread: deque[tuple[int, str]] = deque()
+    lines = iter(lambda source=lines: unread.popleft() if unread else next(source), None)
+    for number, line in lines:
+        if number < header.line or (line[0] == "#" and delimiter not in line and number > header.line):
+            continue
+        cells = None
+        if '"' in line:
+            cells, further = _quoted(line, lines, delimiter)
+            if cells is None or (further and len(cells) != len(header.names)):
+                if delimiter != "\t":
+                    raise refusal(path, number, "a double quote is not closed at the end of its cell")
+                # UniProt's tables have no quoting, so there the quote is part of the text.
+                cells = None
+                unread.extendleft(reversed(further))
+        if number > header.line:
+            yield number, _tidy(cells or line.split(delimiter))
+
+
+def _quoted(line: str, lines: Lines, delimiter: str) -> tuple[list[str] | None, list[tuple[int, str]]]:
+    """Parse a row whose cells may span lines. Give its cells, if it is well formed, and the lines taken."""
+    further: list[tuple[int, str]] = []
+
+    def feed() -> Iterator[str]:
+        yield line
+        for pair in lines:
+            further.append(pair)
+            yield pair[1]
+
+    try:
+        return next(csv.reader(feed(), delimiter=delimiter, skipinitialspace=True, strict=True)), further
+    except csv.Error:
+        return None, further
+
+
+def _tidy(cells: list[str]) -> list[str]:
+    return [unescape(cell) if cell[:1] == "'" else cell for cell in map(str.strip, cells)]

@@ -1,0 +1,66 @@
+"""One spelling for each value, whichever service or file it comes from."""
+
+import re
+import string
+from functools import lru_cache
+
+MAX_RESIDUES = 100_000  # titin has 35,000
+
+# From https://www.uniprot.org/help/accession_numbers
+ACCESSION = re.compile(r"[OPQ][0-9][A-Z0-9]{3}[0-9]|[A-NR-Z][0-9](?:[A-Z][A-Z0-9]{2}[0-9]){1,2}")
+
+_UPPER_CASE = bytes.maketrans(string.ascii_lowercase.encode(), string.ascii_uppercase.encode())
+_GAPS = b"-.~" + string.whitespace.encode()
+_ONLY_IN_PROTEINS = re.compile(rb"[EFILPQ]")
+_NEXT_LEVEL = re.compile(r"(?<=family)[,.] ")  # a family's own name may hold a comma
+
+
+class BadValue(ValueError):
+    """The caller knows where the value stands, and adds that to the message."""
+
+
+def protein_sequence(text: str) -> str:
+    """Give upper-case residues without gaps, spaces or a final stop."""
+    if not text.isascii():
+        text = "".join(text.split())  # non-breaking spaces, from a web page
+    residues = text.encode(errors="replace").translate(_UPPER_CASE, _GAPS).rstrip(b"*")
+    if len(residues) > MAX_RESIDUES:
+        raise BadValue(f"the sequence has {len(residues):,} residues, and the limit is {MAX_RESIDUES:,}")
+    if residues and not residues.isalpha():
+        position, stray = next(
+            (position, letter)
+            for position, letter in enumerate(residues.decode(), 1)
+            if letter not in string.ascii_uppercase
+        )
+        raise BadValue(f"not a protein sequence: it has {stray!r} at position {position}")
+    if not _ONLY_IN_PROTEINS.search(residues) and _is_nucleic_acid(residues):
+        raise BadValue("not a protein sequence: it is DNA or RNA, so translate it first")
+    return residues.decode()
+
+
+def _is_nucleic_acid(residues: bytes) -> bool:
+    """All four bases and little else. A short peptide or a run of alanines is still a protein."""
+    bases = [residues.replace(b"U", b"T").count(base) for base in b"ACGT"]
+    return len(residues) >= 12 and all(bases) and sum(bases) + residues.count(b"N") >= 0.9 * len(residues)
+
+
+@lru_cache(maxsize=1 << 14)
+def scientific_name(organism: str) -> str:
+    """Drop the strain and common name, as GPCRdb does, so that both sources spell a species alike."""
+    return organism.partition(" (")[0].strip()
+
+
+@lru_cache(maxsize=1 << 14)
+def pfam_ids(text: str) -> str:
+    return ";".join(sorted(set(re.findall(r"[^;,\s]+", text))))
+
+
+@lru_cache(maxsize=1 << 14)
+def uniprot_families(text: str) -> tuple[str, str, str, str]:
+    """Split UniProt's "Protein families" into the three levels of the first, and the other families."""
+    first, *others = (
+        [name[:1].upper() + name[1:] for name in _NEXT_LEVEL.split(family.strip(" ."))]
+        for family in text.split("; ")
+    )
+    family, subfamily, *_ = *first, ""
+    return family, subfamily, ", ".join(first[2:]), "; ".join(map(", ".join, others))

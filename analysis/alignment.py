@@ -1,5 +1,6 @@
 """Pairwise alignment with BLOSUM62 and BLAST's gap costs, by Opal (Šošić 2015) through pyopal."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -10,6 +11,8 @@ _ALIGNER = pyopal.Aligner("BLOSUM62", gap_open=12, gap_extend=1)
 _SCORED_AS = str.maketrans("UOJ", "CKX")  # the letters that BLOSUM62 lacks
 _MAX_CELLS = 2_000_000  # a traceback takes 12 bytes per cell
 _WORD = 12  # residues that two sequences all but never share by chance
+_MATCH_IF_ZERO = b"M" + b"X" * 255
+_OUT_OF_STEP = re.compile("X(?:M?X){5}")  # mismatches so dense that gaps may explain them better
 
 
 class Match(NamedTuple):
@@ -38,22 +41,21 @@ def global_columns(old: str, new: str) -> str:
     """Align two sequences end to end (Needleman and Wunsch 1970), giving one letter per column.
 
     M is a match, X a substitution, D a residue that only `old` has and I one that only `new` has.
-    Equal ends are not aligned at all, and a long pair is cut at a word that both share, so
-    two versions of titin take milliseconds.
+    Only the stretches between shared words go to the aligner, so two versions of titin take
+    milliseconds. In repeats, that can give a slightly worse alignment than the best.
     """
+    if len(old) == len(new) and not _OUT_OF_STEP.search(ungapped := _ungapped_columns(old, new)):
+        return ungapped
     head = _common_prefix(old, new)
     old, new = old[head:], new[head:]
     tail = _common_prefix(old[::-1], new[::-1])
     old, new = old[: len(old) - tail], new[: len(new) - tail]
     if not old or not new:
         middle = "D" * len(old) + "I" * len(new)
-    elif len(old) == len(new) == 1:
-        middle = "X"
-    elif len(old) * len(new) <= _MAX_CELLS:
-        middle = _needleman_wunsch(old, new)
+    elif cut := _cut(old, new):
+        middle = global_columns(old[: cut[0]], new[: cut[1]]) + global_columns(old[cut[0] :], new[cut[1] :])
     else:
-        old_cut, new_cut = _cut(old, new)
-        middle = global_columns(old[:old_cut], new[:new_cut]) + global_columns(old[old_cut:], new[new_cut:])
+        middle = _needleman_wunsch(old, new)
     return "M" * head + middle + "M" * tail
 
 
@@ -74,22 +76,25 @@ def _needleman_wunsch(old: str, new: str) -> str:
     return _ALIGNER.align(old.translate(_SCORED_AS), database, mode="full", algorithm="nw")[0].alignment
 
 
+def _ungapped_columns(old: str, new: str) -> str:
+    """Compare equally long sequences in one step, as two large integers."""
+    difference = int.from_bytes(old.encode()) ^ int.from_bytes(new.encode())
+    return difference.to_bytes(len(old)).translate(_MATCH_IF_ZERO).decode()
+
+
 def _common_prefix(one: str, other: str) -> int:
-    low, high = 0, min(len(one), len(other))
-    while low < high:
-        middle = (low + high + 1) // 2
-        low, high = (middle, high) if one[low:middle] == other[low:middle] else (low, middle - 1)
-    return low
+    columns = _ungapped_columns(one[: len(other)], other[: len(one)])
+    return (columns + "X").index("X")
 
 
-def _cut(old: str, new: str) -> tuple[int, int]:
-    """Find where to cut a long pair: in a word that each holds once, near the middle, else in half."""
+def _cut(old: str, new: str) -> tuple[int, int] | None:
+    """Cut in a word that each holds once, near the middle. Without one, halve a pair that is too long."""
     starts = range(0, len(old) - _WORD, max(_WORD, len(old) // 256))
     for start in sorted(starts, key=lambda start: abs(start - len(old) // 2)):
         word = old[start : start + _WORD]
         if new.count(word) == 1 and old.count(word) == 1:
             return start + _WORD // 2, new.index(word) + _WORD // 2
-    return len(old) // 2, len(new) // 2
+    return (len(old) // 2, len(new) // 2) if len(old) * len(new) > _MAX_CELLS else None
 
 
 def _long_local_columns(query: str, target: str) -> str:

@@ -1,0 +1,82 @@
+"""Where GPCRdb and UniProt disagree. docs/methods/diff.md gives the rules."""
+
+from collections.abc import Iterator, Mapping
+
+from ..records.findings import Finding, FindingKind
+from ..records.lookups import Lookup
+from ..records.proteins import HUMAN, Protein, Release
+from .diff import sequence_edits
+
+# A deleted entry has nothing behind it any more, while a merged one only needs its accession updated.
+_OBSOLETE_SCORES = {"deleted": 1.0, "demerged": 0.75, "merged": 0.5}
+
+
+def to_look_up(gpcrdb: Release, uniprot: Release) -> list[str]:
+    """List GPCRdb's accessions that the UniProt release lacks: reviewed first, as look-ups are bounded."""
+    held = {protein.accession for protein in uniprot.proteins} | {""}
+    lacking = sorted((not p.reviewed, p.accession) for p in gpcrdb.proteins if p.accession not in held)
+    return list(dict.fromkeys(accession for _, accession in lacking))
+
+
+def crosscheck(gpcrdb: Release, uniprot: Release, lookups: Mapping[str, Lookup]) -> list[Finding]:
+    """Find obsolete accessions, differing sequences and missing GPCRs, in that order and worst first."""
+    by_accession = {protein.accession: protein for protein in uniprot.proteins if protein.accession}
+    by_name = {protein.entry_name.upper(): protein for protein in uniprot.proteins if protein.entry_name}
+    obsolete, differing = [], []
+    held: set[str] = set()  # the UniProt keys that GPCRdb has an entry for
+    for protein in gpcrdb.proteins:
+        namesake = by_name.get(protein.entry_name.upper())
+        lookup = lookups.get(protein.accession)
+        if twin := by_accession.get(protein.accession) if protein.accession else namesake:
+            held.add(twin.key)
+            if protein.sequence and twin.sequence and protein.sequence != twin.sequence:
+                differing.append(_differing(protein, twin))
+        elif lookup and lookup.state in _OBSOLETE_SCORES:
+            obsolete.append(_obsolete(protein, lookup))
+            held.update(heir.key for heir in _heirs(protein, lookup, by_accession))
+        elif namesake and not (lookup and lookup.state == "active"):
+            held.add(namesake.key)  # most likely under an old accession, so it is not called missing
+    missing = [
+        _missing(protein)
+        for protein in uniprot.proteins
+        if protein.is_gpcr and protein.reviewed is not False and protein.key not in held
+    ]
+    return [
+        finding
+        for findings in (obsolete, differing, missing)
+        for finding in sorted(findings, key=lambda finding: (-finding.score, finding.members))
+    ]
+
+
+def _heirs(protein: Protein, lookup: Lookup, by_accession: Mapping[str, Protein]) -> Iterator[Protein]:
+    """Give the entries that an obsolete one still stands for. A demerger also makes some that it is not."""
+    for heir in filter(None, map(by_accession.get, lookup.successors)):
+        same_name = protein.entry_name and protein.entry_name.upper() == heir.entry_name.upper()
+        same_protein = protein.sequence and (protein.sequence, protein.species) == (
+            heir.sequence,
+            heir.species,
+        )
+        if lookup.state == "merged" or same_name or same_protein:
+            yield heir
+
+
+def _obsolete(protein: Protein, lookup: Lookup) -> Finding:
+    successors = f" into {', '.join(lookup.successors)}" if lookup.successors else ""
+    reason = f" ({lookup.reason})" if lookup.reason else ""
+    summary = f"UniProt has {lookup.state} {protein.accession}{successors}{reason}."
+    score = _OBSOLETE_SCORES[lookup.state]
+    return Finding(FindingKind.OBSOLETE_ACCESSION, (protein.key,), protein.labels, (), score, summary)
+
+
+def _differing(protein: Protein, twin: Protein) -> Finding:
+    edits = sequence_edits(protein.sequence, twin.sequence)
+    summary = f"From GPCRdb's sequence to UniProt's: {edits.summary}."
+    score = round(1 - edits.identity / 100, 4)
+    return Finding(FindingKind.SEQUENCE_DIFFERS, (protein.key,), protein.labels, (), score, summary)
+
+
+def _missing(protein: Protein) -> Finding:
+    kind = "reviewed GPCR" if protein.reviewed else "GPCR"
+    summary = f"UniProt lists this {kind}, and GPCRdb has no entry for it."
+    score = 0.5 if protein.species == HUMAN else 0.25  # GPCRdb is built around the human receptors
+    return Finding(FindingKind.MISSING_FROM_GPCRDB, (protein.key,), protein.labels, (), score, summary)

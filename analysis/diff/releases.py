@@ -1,0 +1,27 @@
+"""Puts a diff together."""
+
+from ...records.changes import Change, ChangeKind, Diff
+from ...records.proteins import Release
+from .comparison import Comparison
+from .composition import composition, first_composition
+from .explanations import explain
+from .families import family_changes
+from .proteins import protein_changes
+
+_KIND_ORDER = {kind: index for index, kind in enumerate(ChangeKind)}
+
+
+def diff(old: Release | None, new: Release) -> Diff:
+    """Tell what happened between two releases, by kind of change. With no old one, only count families."""
+    if old is None:
+        return Diff((), first_composition(new), ())
+    comparison = Comparison(old, new)
+    changes, rekeyed = protein_changes(comparison)
+    changes += family_changes(comparison)
+    changes.sort(key=_order)
+    rekeyed.sort(key=_order)
+    return Diff(tuple(changes), composition(comparison), explain(comparison, changes), tuple(rekeyed))
+
+
+def _order(change: Change) -> tuple:
+    return _KIND_ORDER[change.kind], change.new_key or change.old_key or change.old_path or change.new_path

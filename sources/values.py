@@ -11,7 +11,7 @@ ACCESSION = re.compile(r"[OPQ][0-9][A-Z0-9]{3}[0-9]|[A-NR-Z][0-9](?:[A-Z][A-Z0-9
 
 _UPPER_CASE = bytes.maketrans(string.ascii_lowercase.encode(), string.ascii_uppercase.encode())
 _GAPS = b"-.~" + string.whitespace.encode()
-_ONLY_IN_PROTEINS = re.compile(rb"[EFILPQ]")
+_ONLY_IN_PROTEINS = re.compile("[EFILPQ]")
 _NEXT_LEVEL = re.compile(r"(?<=family)[,.] ")  # a family's own name may hold a comma
 
 
@@ -33,15 +33,15 @@ def protein_sequence(text: str) -> str:
             if letter not in string.ascii_uppercase
         )
         raise BadValue(f"not a protein sequence: it has {stray!r} at position {position}")
-    if not _ONLY_IN_PROTEINS.search(residues) and _is_nucleic_acid(residues):
-        raise BadValue("not a protein sequence: it is DNA or RNA, so translate it first")
     return residues.decode()
 
 
-def _is_nucleic_acid(residues: bytes) -> bool:
+def is_nucleic_acid(sequence: str) -> bool:
     """All four bases and little else. A short peptide or a run of alanines is still a protein."""
-    bases = [residues.replace(b"U", b"T").count(base) for base in b"ACGT"]
-    return len(residues) >= 12 and all(bases) and sum(bases) + residues.count(b"N") >= 0.9 * len(residues)
+    if _ONLY_IN_PROTEINS.search(sequence) or len(sequence) < 12:
+        return False
+    bases = [sequence.replace("U", "T").count(base) for base in "ACGT"]
+    return all(bases) and sum(bases) + sequence.count("N") >= 0.9 * len(sequence)
 
 
 @lru_cache(maxsize=1 << 14)

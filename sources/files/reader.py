@@ -7,7 +7,7 @@ from pathlib import Path
 from ...records.errors import InputError
 from ...records.proteins import Protein, Release
 from ..tree import families_of
-from ..values import BadValue
+from ..values import BadValue, is_nucleic_acid
 from .columns import KNOWN_COLUMNS, Layout
 from .fasta import fasta_rows
 from .tables import Row, column_key, find_header, peek, table_rows
@@ -47,9 +47,13 @@ def _entries(
         try:
             if layout is None or names != columns:
                 columns, layout = names, Layout(names, labels)
-            yield number, layout.levels, *layout.protein(cells)
+            protein, raw_labels = layout.protein(cells)
         except BadValue as fault:
             raise refusal(path, number, fault) from None
+        if is_nucleic_acid(protein.sequence):
+            cause = "not a protein sequence: it is DNA or RNA, so translate it first"
+            raise refusal(path, number, f"{protein.key}: {cause}")
+        yield number, layout.levels, protein, raw_labels
 
 
 def _rows(path: Path, labels: Sequence[str] | None) -> Iterator[Row]:

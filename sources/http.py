@@ -1,0 +1,174 @@
+"""HTTP that always ends: bounded in attempts, time and size, and never leaving the host it was given."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable, Collection
+from concurrent.futures import Future
+from contextlib import suppress
+from importlib.metadata import version
+from urllib.parse import quote, urljoin, urlsplit
+
+import requests
+import urllib3
+from pydantic import BaseModel, ValidationError
+
+from ..records.errors import SourceError
+from .answers import Answer, Passing, T, TooSlow, one_line
+
+log = logging.getLogger(__name__)
+
+MAX_RESPONSE_BYTES = 256 << 20  # after decompression; GPCRdb's class A is some tens of MB
+MAX_WAIT_SECONDS = 120  # between attempts, whatever Retry-After asks
+DEADLINE_IN_TIMEOUTS = 5  # the timeout bounds a silence, and this many of them a whole response
+_MAX_REDIRECTS = 5
+
+
+class _Refusal(BaseModel):
+    messages: list[str]  # UniProt's reasons
+
+
+class _Session(requests.Session):
+    def get_redirect_target(self, resp: requests.Response) -> None:
+        """See no redirects: requests would read their bodies without limit, even if told not to follow."""
+
+
+class Http:
+    def __init__(self, contact: str, timeout_seconds: float, retries: int, backoff_seconds: float) -> None:
+        self._timeout = timeout_seconds
+        self._retry = urllib3.Retry(
+            total=retries,
+            backoff_factor=backoff_seconds / 2,  # urllib3 repeats at once, then waits twice the factor
+            backoff_max=MAX_WAIT_SECONDS,
+            retry_after_max=MAX_WAIT_SECONDS,
+            status_forcelist=(408, 429, 500, 502, 503, 504),
+        )
+        self._session = _Session()
+        # In lower case, since UniProt takes a name such as "Edgar" for the browser Edge.
+        address = f" ({quote(contact.strip().lower(), safe='@+:/')})" if contact.strip() else ""
+        self._session.headers["User-Agent"] = f"gpcrwatch/{version('gpcrwatch')}{address}"
+
+    def get(
+        self,
+        url: str,
+        read: Callable[[Answer], T],
+        accept: str = "application/json",
+        statuses: Collection[int] = (200,),
+        retry: bool = True,
+    ) -> T:
+        """Give what `read` makes of the answer. It raises Passing to have the request repeated.
+
+        The loop is ours because an adapter's retries end at the headers, and most faults are in the body.
+        """
+        parts = urlsplit(url)
+        place = parts.netloc.rpartition("@")[2] + parts.path
+        attempts = self._retry if retry else self._retry.new(total=0)
+        while True:
+            try:
+                return read(self._follow(url, accept, statuses))
+            except Passing as fault:
+                try:
+                    attempts = attempts.increment()
+                except urllib3.exceptions.MaxRetryError:
+                    count = len(attempts.history) + 1
+                    raise type(fault)(f"{place}: {fault}" + f" ({count} attempts)" * (count > 1)) from None
+                wait = attempts.get_backoff_time()
+                with suppress(urllib3.exceptions.InvalidHeader, ValueError, OverflowError):
+                    wait = max(wait, attempts.parse_retry_after(fault.retry_after))
+                log.info("%s: %s; trying again in %.0f s", place, fault, wait)
+                time.sleep(wait)
+            except SourceError as fault:
+                raise SourceError(f"{place}: {fault}") from None
+
+    def ping(self, url: str) -> None:
+        """Call a monitor once. Its URL is a secret, so neither our message nor urllib3's log has it."""
+        loggers = [logging.getLogger(f"urllib3.{name}") for name in ("connection", "connectionpool")]
+        silence = logging.Filter("nothing")
+        for logger in loggers:
+            logger.addFilter(silence)
+        try:
+            status = self._exchange(url, "*/*").status
+        except SourceError as fault:
+            cause = "timed out" if isinstance(fault, TooSlow) else "could not be reached"
+            raise SourceError(f"The heartbeat URL {cause}.") from None
+        finally:
+            for logger in loggers:
+                logger.removeFilter(silence)
+        if not 200 <= status < 300:
+            raise SourceError(f"The heartbeat URL answered HTTP {status}.")
+
+    def _follow(self, url: str, accept: str, statuses: Collection[int]) -> Answer:
+        for _ in range(_MAX_REDIRECTS + 1):
+            answer = self._exchange(url, accept)
+            if answer.status in statuses:
+                return answer
+            if not (300 <= answer.status < 400 and "Location" in answer.headers):
+                raise self._failure(answer)
+            url = _redirected(url, answer.headers["Location"])
+        raise SourceError("it redirects in a loop")
+
+    def _failure(self, answer: Answer) -> SourceError:
+        cause = f"HTTP {answer.status}"
+        with suppress(ValidationError):
+            cause += ": " + one_line("; ".join(_Refusal.model_validate_json(answer.body).messages))
+        if not self._retry.is_retry("GET", answer.status):
+            return SourceError(cause)
+        kind = TooSlow if answer.status in (502, 504) else Passing
+        return kind(cause, answer.headers.get("Retry-After", ""))
+
+    def _exchange(self, url: str, accept: str) -> Answer:
+        """Wait from outside: a socket's timeout starts again with every byte, even one of a header."""
+        allowed = self._timeout * DEADLINE_IN_TIMEOUTS
+        outcome: Future[Answer] = Future()
+        abandoned = threading.Event()
+
+        def work() -> None:
+            try:
+                outcome.set_result(self._receive(url, accept, abandoned))
+            except Exception as error:
+                outcome.set_exception(error)
+
+        threading.Thread(target=work, daemon=True).start()
+        try:
+            return outcome.result(allowed)
+        except TimeoutError:
+            raise TooSlow(f"timed out: the response was not complete after {allowed:g} s") from None
+        except (requests.Timeout, urllib3.exceptions.TimeoutError):
+            raise TooSlow(f"timed out: nothing arrived for {self._timeout:g} s") from None
+        except urllib3.exceptions.HTTPError as error:
+            raise Passing(f"the response broke off ({_root_cause(error)})") from None
+        except (OSError, ValueError) as error:  # requests' own errors are both
+            raise Passing(f"the connection failed ({_root_cause(error)})") from None
+        finally:
+            abandoned.set()
+
+    def _receive(self, url: str, accept: str, abandoned: threading.Event) -> Answer:
+        with self._session.get(url, headers={"Accept": accept}, timeout=self._timeout, stream=True) as reply:
+            chunks, size = [], 0
+            for chunk in reply.raw.stream(1 << 16, decode_content=True):
+                if abandoned.is_set():
+                    break
+                if (size := size + len(chunk)) > MAX_RESPONSE_BYTES:
+                    chunks.clear()  # or the traceback would keep them
+                    raise SourceError(f"the response is too large: over {MAX_RESPONSE_BYTES >> 20} MiB")
+                chunks.append(chunk)
+            return Answer(reply.status_code, reply.headers, b"".join(chunks))
+
+
+def _redirected(url: str, location: str) -> str:
+    with suppress(ValueError):
+        here, there = urlsplit(url), urlsplit(urljoin(url, location))
+        if (there.hostname, there.port) == (here.hostname, here.port) and there.scheme in (
+            here.scheme,
+            "https",
+        ):
+            return there.geturl()
+    raise SourceError(
+        f"it redirects to {one_line(location)}; if the service has moved, change its url setting"
+    )
+
+
+def _root_cause(error: BaseException) -> str:
+    while cause := error.__cause__ or error.__context__:
+        error = cause
+    return one_line(str(error) or type(error).__name__)

@@ -2,13 +2,19 @@
 
 import re
 from collections.abc import Sequence
+from string import ascii_uppercase
 from typing import NamedTuple
 
 import pyopal
+from scoring_matrices.lib import ScoringMatrix
+
+# BLOSUM62 lacks three letters, which score as their nearest kin and still count as other residues.
+_SCORED_AS = ascii_uppercase.translate(str.maketrans("UOJ", "CKX"))
+_BLOSUM62 = ScoringMatrix.from_name("BLOSUM62")
+_MATRIX = ScoringMatrix([[_BLOSUM62[a, b] for b in _SCORED_AS] for a in _SCORED_AS], ascii_uppercase)
 
 # Opal charges the opening alone for a gap's first residue, so this is BLAST's 11 + 1 per residue.
-_ALIGNER = pyopal.Aligner("BLOSUM62", gap_open=12, gap_extend=1)
-_SCORED_AS = str.maketrans("UOJ", "CKX")  # the letters that BLOSUM62 lacks
+_ALIGNER = pyopal.Aligner(_MATRIX, gap_open=12, gap_extend=1)
 _MAX_CELLS = 2_000_000  # a traceback takes 12 bytes per cell
 _WORD = 12  # residues that two sequences all but never share by chance
 _MATCH_IF_ZERO = b"M" + b"X" * 255
@@ -24,10 +30,8 @@ class Match(NamedTuple):
 
 def local_matches(query: str, targets: Sequence[str]) -> list[Match]:
     """Align the query to each target (Smith and Waterman 1981). Safe to call from threads."""
-    query = query.translate(_SCORED_AS)
-    targets = [target.translate(_SCORED_AS) for target in targets]
     short = list({target: None for target in targets if 0 < len(query) * len(target) <= _MAX_CELLS})
-    results = _ALIGNER.align(query, pyopal.Database(short), mode="full", algorithm="sw") if short else []
+    results = _ALIGNER.align(query, _database(short), mode="full", algorithm="sw") if short else []
     aligned = {target: result.alignment for target, result in zip(short, results, strict=True)}
     matches = []
     for target in targets:
@@ -55,7 +59,7 @@ def global_columns(old: str, new: str) -> str:
     elif cut := _cut(old, new):
         middle = global_columns(old[: cut[0]], new[: cut[1]]) + global_columns(old[cut[0] :], new[cut[1] :])
     else:
-        middle = _needleman_wunsch(old, new)
+        middle = _ALIGNER.align(old, _database([new]), mode="full", algorithm="nw")[0].alignment
     return "M" * head + middle + "M" * tail
 
 
@@ -71,9 +75,8 @@ def shared_words(one: str, other: str) -> float:
     return sum(short[start : start + _WORD] in long for start in starts) / len(starts)
 
 
-def _needleman_wunsch(old: str, new: str) -> str:
-    database = pyopal.Database([new.translate(_SCORED_AS)])
-    return _ALIGNER.align(old.translate(_SCORED_AS), database, mode="full", algorithm="nw")[0].alignment
+def _database(targets: list[str]) -> pyopal.Database:
+    return pyopal.Database(targets, _ALIGNER.alphabet)
 
 
 def _ungapped_columns(old: str, new: str) -> str:
@@ -103,7 +106,7 @@ def _long_local_columns(query: str, target: str) -> str:
         return ""
     if shared_words(query, target) < 0.5:
         for _ in range(2):  # drop what follows the alignment, from each side in turn
-            end = _ALIGNER.align(query, pyopal.Database([target]), mode="end", algorithm="sw")[0]
+            end = _ALIGNER.align(query, _database([target]), mode="end", algorithm="sw")[0]
             if not end.score:
                 return ""
             query, target = query[end.query_end :: -1], target[end.target_end :: -1]

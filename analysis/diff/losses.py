@@ -12,7 +12,7 @@ from .wording import counted, listed, percent, ranked
 
 LARGE_DROP = 1 / 5
 SHORT = 0.8  # of the median length of the family's kept members
-MAX_NAMES = 100
+MAX_NAMES = 300
 
 _TRAITS: dict[str, Callable[[Protein], bool | None]] = {
     "start with methionine": lambda protein: protein.sequence[0] == "M" if protein.sequence else None,

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from itertools import groupby, product
+from itertools import groupby
 from typing import TypeAlias
 
 from ...records.labels import LabelPath
@@ -35,7 +35,6 @@ class TreeMatch:
     def __init__(self, old: Release, new: Release, pairs: Iterable[tuple[Protein, Protein]]) -> None:
         self._old = {family.path for family in old.families}
         self._new = {family.path for family in new.families}
-        self._parents = {path[:-1] for path in self._old}, {path[:-1] for path in self._new}
         self.successors: dict[LabelPath, LabelPath] = {}
         self._followed: dict[LabelPath, LabelPath] = {}
         self._free = set(self._new)
@@ -57,9 +56,10 @@ class TreeMatch:
             sorted(self._new.difference(*(branches(after) for _, after in flows))),
         )
         uses = Counter(map(_bare_name, self._old)) | Counter(map(_bare_name, self._new))
+        old_parents, new_parents = ({path[:-1] for path in side} for side in (self._old, self._new))
 
         def has_leaf(before: LabelPath, after: LabelPath) -> bool:
-            return before not in self._parents[0] or after not in self._parents[1]
+            return before not in old_parents or after not in new_parents
 
         leaves.match(lambda path: path, provided=has_leaf)
         leaves.match(lambda path: (path[-2:-1], _bare_name(path)), provided=has_leaf)
@@ -74,7 +74,9 @@ class TreeMatch:
         for (before, after), count in flows.items():
             old_sizes[before] += count
             new_sizes[after] += count
-            for pair in product(branches(before), branches(after)):
+            # Levels correspond from the top down or, where one came or went, from the member up.
+            one, other = branches(before), branches(after)
+            for pair in {*zip(one, other, strict=False), *zip(one[::-1], other[::-1], strict=False)}:
                 shared[pair] += count
         old_sizes, new_sizes = count_by_branch(old_sizes), count_by_branch(new_sizes)
 
@@ -86,9 +88,8 @@ class TreeMatch:
         )
         proposals: dict[LabelPath, tuple[LabelPath, int]] = {}
         taken: set[LabelPath] = set()
-        for other_name, other_depth, _, before, after in candidates:
-            unlike = (before in self._parents[0]) != (after in self._parents[1])
-            if before not in proposals and after not in taken and not (other_name and other_depth and unlike):
+        for *_, before, after in candidates:
+            if before not in proposals and after not in taken:
                 proposals[before] = after, shared[before, after]
                 taken.add(after)
         return proposals

@@ -103,7 +103,7 @@ class SystematicError:
 
 @dataclass(frozen=True)
 class ForestError:
-    """A sequence that most trees of the random forest get wrong."""
+    """A sequence that the random forest gets wrong."""
 
     key: str
     accession: str
@@ -155,7 +155,7 @@ class Evaluation:
     descriptors: tuple[str, ...]  # as run: "prot2vec" has become its variants, such as "prot2vec1"
     repeats: int
     scores: tuple[Score, ...]
-    grouped_scores: tuple[Score, ...]  # with near-copies kept in one fold; empty when they are too few
+    grouped_scores: tuple[Score, ...]  # near-copies kept in one fold, folds pooled; empty under five groups
     classes: tuple[ClassScore, ...]
     confusions: tuple[Confusion, ...]
     errors: tuple[SystematicError, ...]

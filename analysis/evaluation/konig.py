@@ -1,0 +1,186 @@
+"""The protocol of König et al. 2018, Sci. Rep., doi:10.1038/s41598-018-28330-z."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.preprocessing import StandardScaler
+
+from ...records.errors import TooLittleData
+from ...records.evaluation import (
+    FOLDS,
+    ClassScore,
+    Confusion,
+    Evaluation,
+    EvaluationOptions,
+    ForestError,
+    Score,
+    SetAside,
+    SystematicError,
+    VoteConsistency,
+)
+from ...records.progress import advance
+from ...records.proteins import Protein
+from ..descriptors import Embedding, describe
+from ..redundancy import near_copy_groups
+from . import measures, svm
+from .classifiers import cross_validate
+from .cohort import Cohort, gather
+from .folds import grouped_folds, random_folds
+from .systematic import Consistency, agreement, consistency
+
+Describer: TypeAlias = Callable[[Sequence[str]], NDArray]
+
+_UNDRAWN_PER_CHUNK = 2000
+
+
+def evaluate(
+    proteins: Sequence[Protein],
+    classes: Sequence[str],
+    options: EvaluationOptions,
+    embeddings: Mapping[str, Embedding],
+    seed: int,
+) -> Evaluation:
+    """Score three classifiers on each descriptor, and list the sequences that the SVM keeps getting wrong.
+
+    `classes` holds each protein's label. The descriptor "prot2vec" stands for each of `embeddings`.
+    """
+    cohort = gather(proteins, classes, options, seed)
+    describers = _describers(options, embeddings)
+    set_aside = cohort.set_aside
+    if "prot2vec" in options.descriptors and not embeddings:
+        set_aside = [SetAside("descriptor", "prot2vec", "no embedding could be trained"), *set_aside]
+    if not describers:
+        raise TooLittleData("prot2vec is the only descriptor, and no embedding could be trained")
+
+    sequences = [protein.sequence for protein in cohort.proteins]
+    drawn, undrawn = sequences[: cohort.drawn], sequences[cohort.drawn :]
+    labelled = cohort.classes[: cohort.drawn]
+    repeats = _repeats(cohort, options.repeats, seed)
+    folds = repeats[0][: cohort.drawn]
+    groups = near_copy_groups(drawn)
+    folds_of_groups = grouped_folds(labelled, groups) if groups.max() + 1 >= FOLDS else None
+
+    scores, grouped, class_scores, confusions, errors, votes, forest_errors = [], [], [], [], [], [], []
+    for done, (name, describer) in enumerate(describers.items()):
+        advance("Evaluating descriptors", done, len(describers))
+        features = describer(drawn)
+        predictions = cross_validate(features, labelled, folds, seed)
+        for classifier, predicted in predictions.classes.items():
+            score, per_class, counts = _measure(name, classifier, cohort, predicted, folds)
+            scores.append(score)
+            class_scores += per_class
+            confusions.append(counts)
+        if folds_of_groups is not None:
+            for classifier, predicted in cross_validate(
+                features, labelled, folds_of_groups, seed
+            ).classes.items():
+                pooled = measures.confusion(labelled, predicted, len(cohort.labels))
+                grouped.append(Score(name, classifier, *measures.overall(pooled).tolist()))
+        votes += _vote_consistency(name, cohort, predictions.forest_votes)
+        forest_errors += _forest_errors(name, cohort, predictions.forest_votes)
+        gamma, penalty = predictions.parameters
+        kernel = _kernel(features, undrawn, describer, gamma)
+        errors += _errors(name, cohort, consistency(kernel, cohort.classes, repeats, penalty), options)
+    advance("Evaluating descriptors", len(describers), len(describers))
+
+    return Evaluation(
+        labels=cohort.labels,
+        sizes=tuple(np.bincount(labelled).tolist()),
+        descriptors=tuple(describers),
+        repeats=options.repeats,
+        scores=tuple(scores),
+        grouped_scores=tuple(grouped),
+        classes=tuple(class_scores),
+        confusions=tuple(confusions),
+        errors=tuple(sorted(errors, key=lambda error: (-error.error_rate, error.voting_ratio, error.cdv))),
+        agreement=tuple(agreement(errors)),
+        vote_consistency=tuple(votes),
+        forest_errors=tuple(
+            sorted(forest_errors, key=lambda error: error.label_votes - error.predicted_votes)
+        ),
+        set_aside=tuple(set_aside),
+    )
+
+
+def _describers(options: EvaluationOptions, embeddings: Mapping[str, Embedding]) -> dict[str, Describer]:
+    describers: dict[str, Describer] = {}
+    for descriptor in options.descriptors:
+        for name in sorted(embeddings) if descriptor == "prot2vec" else [descriptor]:
+            embedding = embeddings.get(name)
+            describers[name] = partial(describe, descriptor=descriptor, options=options, embedding=embedding)
+    return describers
+
+
+def _repeats(cohort: Cohort, count: int, seed: int) -> list[NDArray]:
+    """Deal the drawn sequences and the others apart, so that every fold trains on every class."""
+    rng = np.random.default_rng(seed)
+    parts = np.split(cohort.classes, [cohort.drawn])
+    return [np.concatenate([random_folds(part, rng) for part in parts]) for _ in range(count)]
+
+
+def _kernel(features: NDArray, undrawn: Sequence[str], describer: Describer, gamma: float) -> NDArray:
+    """Compare the drawn sequences with all, describing only a chunk of the others at a time."""
+    scaler = StandardScaler().fit(features)
+    scaled = scaler.transform(features)
+    blocks = [svm.rbf(svm.distances(scaled, scaled), gamma)]
+    for start in range(0, len(undrawn), _UNDRAWN_PER_CHUNK):
+        chunk = scaler.transform(describer(undrawn[start : start + _UNDRAWN_PER_CHUNK]))
+        blocks.append(svm.rbf(svm.distances(scaled, chunk), gamma))
+    return np.hstack(blocks)
+
+
+def _measure(
+    descriptor: str, classifier: str, cohort: Cohort, predicted: NDArray, folds: NDArray
+) -> tuple[Score, list[ClassScore], Confusion]:
+    labelled, names = cohort.classes[: cohort.drawn], cohort.labels
+    by_fold = [
+        measures.confusion(labelled[folds == f], predicted[folds == f], len(names)) for f in range(FOLDS)
+    ]
+    counts = np.sum(by_fold, axis=0)
+    overall = np.mean([measures.overall(fold) for fold in by_fold], axis=0).tolist()
+    per_class = np.mean([measures.per_class(fold) for fold in by_fold], axis=0).tolist()
+    rows = zip(names, counts.sum(axis=1).tolist(), per_class, strict=True)
+    return (
+        Score(descriptor, classifier, *overall),
+        [ClassScore(descriptor, classifier, label, size, *values) for label, size, values in rows],
+        Confusion(descriptor, classifier, tuple(map(tuple, counts.tolist()))),
+    )
+
+
+def _errors(
+    descriptor: str, cohort: Cohort, found: Consistency, options: EvaluationOptions
+) -> Iterator[SystematicError]:
+    for index in np.flatnonzero(found.error_rate >= options.error_rate_threshold):
+        rate, predicted, ratio, cdv = (values[index].item() for values in found)
+        yield SystematicError(
+            *_mistake(descriptor, cohort, index, predicted),
+            error_rate=rate,
+            voting_ratio=ratio,
+            cdv=cdv,
+            consistent=ratio <= options.voting_ratio_threshold,
+            large=abs(cdv) >= options.cdv_threshold * options.repeats / 100,
+        )
+
+
+def _vote_consistency(descriptor: str, cohort: Cohort, votes: NDArray) -> Iterator[VoteConsistency]:
+    for index, label in enumerate(cohort.labels):
+        members = cohort.classes[: cohort.drawn] == index
+        yield VoteConsistency(descriptor, label, float(votes[members, index].mean()))
+
+
+def _forest_errors(descriptor: str, cohort: Cohort, votes: NDArray) -> Iterator[ForestError]:
+    winners = votes.argmax(axis=1)
+    for index in np.flatnonzero(winners != cohort.classes[: cohort.drawn]):
+        shares = votes[index, [cohort.classes[index], winners[index]]].tolist()
+        yield ForestError(*_mistake(descriptor, cohort, index, winners[index]), *shares)
+
+
+def _mistake(
+    descriptor: str, cohort: Cohort, index: int, predicted: int
+) -> tuple[str, str, str, str, str, str]:
+    """Give the fields with which both kinds of error begin."""
+    protein, label = cohort.proteins[index], cohort.labels[cohort.classes[index]]
+    return protein.key, protein.accession, protein.entry_name, descriptor, label, cohort.labels[predicted]

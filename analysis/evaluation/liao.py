@@ -1,0 +1,143 @@
+"""The protocol of Liao, Ju and Zou 2016, Scientifica, doi:10.1155/2016/8309253."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from joblib import Parallel, delayed
+from numpy.typing import NDArray
+
+from ...records.errors import TooLittleData
+from ...records.evaluation import FOLDS, DescriptorOptions, LiaoValidation
+from ...records.progress import advance
+from ...records.proteins import Protein
+from ..descriptors import describe, shortest
+from ..redundancy import IDENTITY, representatives, stable_order
+from .forest import TREES, Forest, grow_forest
+
+SMOTE_FACTOR = 4  # Weka's 300%, which counts the new points
+SMOTE_NEIGHBOURS = 5
+MAX_POSITIVES = 6000  # before redundancy reduction; the paper has 5,027
+MAX_NEGATIVES = 10_386  # as in the paper
+_FOREST_PARTS = 10  # grown side by side
+_OPTIONS = DescriptorOptions()
+_SHORTEST = shortest("svmprot188", _OPTIONS)
+
+
+@dataclass(frozen=True)
+class LiaoModel:
+    forest: Forest
+    notes: tuple[str, ...]  # sentences on what it was trained on
+
+    def scores(self, sequences: Sequence[str]) -> NDArray[np.float64]:
+        """Give the share of the trees that take each for a GPCR; zero where it is too short to describe."""
+        scores = np.zeros(len(sequences))
+        usable = [index for index, sequence in enumerate(sequences) if len(sequence) >= _SHORTEST]
+        scores[usable] = self.forest.votes(_features(sequences[index] for index in usable))[:, 0]
+        return scores
+
+
+class Examples(NamedTuple):
+    keys: list[str]
+    features: NDArray[np.float64]
+    is_gpcr: NDArray[np.bool_]
+    notes: tuple[str, ...]
+
+
+def train_liao(proteins: Sequence[Protein], seed: int) -> LiaoModel:
+    examples = choose_examples(proteins, seed)
+    return LiaoModel(_train(examples.features, examples.is_gpcr, seed), examples.notes)
+
+
+def cross_validate_liao(proteins: Sequence[Protein], folds: Mapping[str, int], seed: int) -> LiaoValidation:
+    """Score each protein that the protocol keeps by a forest of the other folds. One without a fold is unused."""
+    keys, features, is_gpcr, notes = choose_examples([p for p in proteins if p.key in folds], seed)
+    fold_of = np.array([folds[key] for key in keys])
+    held_out = np.unique(fold_of)
+    scores = np.empty(len(keys))
+    for done, fold in enumerate(held_out, 1):
+        test = fold_of == fold
+        scores[test] = _train(features[~test], is_gpcr[~test], seed).votes(features[test])[:, 0]
+        advance("Cross-validating Liao's forest", done, len(held_out))
+    return LiaoValidation(dict(zip(keys, scores.tolist(), strict=True)), notes)
+
+
+def choose_examples(proteins: Sequence[Protein], seed: int) -> Examples:
+    """Take the non-redundant GPCRs, and the longest member of each Pfam family that holds no GPCR."""
+    usable = stable_order((p for p in proteins if len(p.sequence) >= _SHORTEST), seed, lambda p: p.key)
+    gpcrs, others = [p for p in usable if p.is_gpcr], [p for p in usable if p.is_gpcr is False]
+    positives = _non_redundant(gpcrs[:MAX_POSITIVES])
+    negatives = _longest_of_families(others, {family for p in gpcrs for family in _families(p)})
+    notes = [
+        f"Positives: {len(positives):,} GPCRs are left of {_drawn(gpcrs, MAX_POSITIVES)} "
+        f"at {IDENTITY:.0%} identity."
+    ]
+    if negatives:
+        notes.append(
+            f"Negatives: {_drawn(negatives, MAX_NEGATIVES)} proteins, "
+            "each the longest member of a Pfam family without GPCRs."
+        )
+    unplaced = [p for p in others if not _families(p)]
+    if len(negatives) < len(positives) and unplaced:
+        stand_ins = _non_redundant(unplaced[: MAX_NEGATIVES - len(negatives)])
+        negatives += stand_ins
+        notes.append(
+            f"Too few Pfam families are known for the paper's rule, so {len(stand_ins):,} non-GPCRs without "
+            f"one, reduced at {IDENTITY:.0%} identity, serve as negatives."
+        )
+    if min(len(positives), len(negatives)) < FOLDS:
+        raise TooLittleData(
+            f"Liao's method needs {FOLDS} distinct GPCRs and {FOLDS} other proteins, "
+            f"and has {len(positives)} and {len(negatives)}"
+        )
+    chosen = positives + negatives[:MAX_NEGATIVES]
+    is_gpcr = np.arange(len(chosen)) < len(positives)
+    return Examples([p.key for p in chosen], _features(p.sequence for p in chosen), is_gpcr, tuple(notes))
+
+
+def oversample(features: NDArray, is_gpcr: NDArray, seed: int) -> tuple[NDArray, NDArray]:
+    """Quadruple the GPCRs by SMOTE (Chawla et al. 2002), but stop when they match the others in number."""
+    from imblearn.over_sampling import SMOTE
+
+    positives = int(is_gpcr.sum())
+    wanted = min(SMOTE_FACTOR * positives, len(is_gpcr) - positives)
+    if positives < 2 or wanted <= positives:
+        return features, is_gpcr
+    neighbours = min(SMOTE_NEIGHBOURS, positives - 1)
+    smote = SMOTE(sampling_strategy={True: wanted}, k_neighbors=neighbours, random_state=seed)
+    return smote.fit_resample(features, is_gpcr)
+
+
+def _train(features: NDArray, is_gpcr: NDArray, seed: int) -> Forest:
+    if is_gpcr.all() or not is_gpcr.any():
+        raise TooLittleData("Liao's method needs both GPCRs and other proteins in more than one fold")
+    features, is_gpcr = oversample(features, is_gpcr, seed)
+    parts = Parallel(n_jobs=-1, prefer="threads")(
+        delayed(grow_forest)(features, is_gpcr[:, None], seed * _FOREST_PARTS + part, TREES // _FOREST_PARTS)
+        for part in range(_FOREST_PARTS)
+    )
+    return Forest(tuple(tree for part in parts for tree in part.trees))
+
+
+def _features(sequences: Iterable[str]) -> NDArray[np.float64]:
+    return describe(list(sequences), "svmprot188", _OPTIONS)
+
+
+def _non_redundant(proteins: list[Protein]) -> list[Protein]:
+    return [proteins[index] for index in representatives([p.sequence for p in proteins])]
+
+
+def _families(protein: Protein) -> list[str]:
+    return [family for family in protein.pfam.split(";") if family]
+
+
+def _longest_of_families(proteins: list[Protein], excluded: set[str]) -> list[Protein]:
+    by_length = sorted(proteins, key=lambda protein: len(protein.sequence))
+    longest = {family: p.key for p in by_length for family in _families(p) if family not in excluded}
+    keys = set(longest.values())
+    return [protein for protein in proteins if protein.key in keys]
+
+
+def _drawn(proteins: list[Protein], limit: int) -> str:
+    return f"{len(proteins):,}" if len(proteins) <= limit else f"{limit:,} (drawn from {len(proteins):,})"

@@ -1,0 +1,1 @@
+"""The program: command line, settings, the cycle, its scheduler, health and mail."""

@@ -7,7 +7,7 @@ class GpcrwatchError(Exception):
     exit_status = 1
 
 
-class InputError(GpcrwatchError):
+class InputError(GpcrwatchError, ValueError):
     """The user's arguments, settings or file are wrong."""
 
     exit_status = 2

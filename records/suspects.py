@@ -1,12 +1,13 @@
 """Findings as a curator meets them: with their proteins, their past and any decision."""
 
 import datetime
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 
 from .findings import Finding, FindingKind
 from .labels import shared_depth, show
-from .proteins import Protein
+from .proteins import Protein, Release
 
 
 class Standing(StrEnum):
@@ -74,6 +75,12 @@ class Suspect:
         # A proposal that stops short of that level is the parent.
         return level, label[depth] if label else "", proposed[: depth + 1][-1] if proposed else ""
 
+    @property
+    def caption(self) -> str:
+        """One line that tells this finding from others."""
+        subject = ", ".join(protein.entry_name or protein.key for protein in self.proteins[:3])
+        return " ".join(filter(None, [self.key, self.finding.kind, subject, self.dispute[1]]))
+
     def row(self) -> dict[str, object]:
         """The flat fields of `audit`, `suspects` and a report's findings table."""
         first = self.proteins[0] if self.proteins else Protein("")
@@ -98,6 +105,15 @@ class Suspect:
             "since": self.since,
             "summary": self.finding.summary,
         }
+
+
+def suspects_of(findings: Iterable[Finding], release: Release) -> list[Suspect]:
+    """Give findings their proteins, worst first."""
+    proteins = {protein.key: protein for protein in release.proteins}
+    suspects = (
+        Suspect(each, tuple(proteins[key] for key in each.members), release.levels) for each in findings
+    )
+    return sorted(suspects, key=worst_first)
 
 
 def worst_first(suspect: Suspect) -> tuple[int, float, tuple[str, ...], tuple[str, ...]]:

@@ -1,0 +1,1 @@
+"""The history database: SQLModel tables, views for users, migrations and queries."""

@@ -1,0 +1,1 @@
+"""The commands, each a few lines over the same code that the cycle uses."""

@@ -1,0 +1,74 @@
+"""Arguments and set-up that several commands share."""
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from ...records.errors import InputError
+from ...records.proteins import GPCRDB, UNIPROT
+
+if TYPE_CHECKING:
+    from sqlmodel import Session
+
+    from ...storage.tables import Snapshot
+    from ..settings import Settings
+
+
+def source_name(text: str | None) -> str | None:
+    """`GPCRdb` is gpcrdb, and not a new source beside it."""
+    if text is None:
+        return None
+    name = one_line(text)
+    return name.lower() if name.lower() in (GPCRDB, UNIPROT) else name
+
+
+def one_line(text: str) -> str:
+    if not (text.strip() and text.isprintable() and len(text) <= 100):
+        raise typer.BadParameter("it must be one line of 1 to 100 characters")
+    return text.strip()
+
+
+_SOURCE_HELP = "gpcrdb, uniprot, or a name given to `import`."
+Source = Annotated[str, typer.Argument(callback=source_name, help=_SOURCE_HELP)]
+AnySource = Annotated[
+    str | None, typer.Argument(callback=source_name, help=f"{_SOURCE_HELP} All by default.")
+]
+Old = Annotated[str | None, typer.Argument(help="The older release's label.")]
+New = Annotated[str | None, typer.Argument(help="The newer release's label.")]
+ProteinFile = Annotated[
+    Path, typer.Argument(help="FASTA, a UniProt flat file, TSV or CSV; plain or gzipped.")
+]
+Labels = Annotated[str | None, typer.Option(metavar="COL,COL", help="The label columns, top level first.")]
+
+
+def names_in(listed: str | None) -> tuple[str, ...] | None:
+    return tuple(name.strip() for name in listed.split(",") if name.strip()) if listed else None
+
+
+def settings_of(context: typer.Context) -> "Settings":
+    from ..settings import load_settings
+
+    return load_settings(context.obj)
+
+
+@contextmanager
+def reading(settings: "Settings") -> "Iterator[Session]":
+    from ..installation import open_database
+
+    with closing(open_database(settings)) as database, database.read() as session:
+        yield session
+
+
+def named_pair(
+    session: "Session", source: str, old: str | None, new: str | None
+) -> "tuple[Snapshot | None, Snapshot]":
+    """The two releases that are named, or else the latest and any before it."""
+    from ...storage.releases import before, find_snapshot
+
+    if (old is None) != (new is None):
+        raise InputError("Name both releases, the older first, or neither")
+    newer = find_snapshot(session, source, new)
+    return find_snapshot(session, source, old) if old else next(iter(before(session, newer)), None), newer

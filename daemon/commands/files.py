@@ -1,0 +1,204 @@
+"""Analyses of a user's own file."""
+
+import json
+import logging
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import asdict, replace
+from datetime import date
+from enum import StrEnum
+from itertools import islice
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from ...records.errors import InputError
+from ...records.evaluation import DESCRIPTORS
+from ...records.progress import waiting
+from ...records.proteins import Release
+from ...records.screening import Verdict
+from .common import Labels, ProteinFile, names_in, settings_of
+from .findings import SHOWN, finding_row
+from .output import Format, FormatOption, Row, print_rows
+
+if TYPE_CHECKING:
+    from ...analysis.descriptors import Embedding
+    from ..settings import Settings
+
+app = typer.Typer()
+log = logging.getLogger(__name__)
+
+
+class Method(StrEnum):
+    PROFILES = "profiles"
+    LIAO = "liao"
+
+
+Descriptor = StrEnum("Descriptor", DESCRIPTORS)
+
+
+@app.command()
+def audit(
+    context: typer.Context, file: ProteinFile, labels: Labels = None, style: FormatOption = Format.TABLE
+) -> None:
+    """List the doubtful labels in a file, worst first. Needs no database."""
+    from ...analysis.audit import audit as find_doubts
+    from ...records.suspects import suspects_of
+
+    analysis, release = settings_of(context).analysis, _read(file, labels)
+    with waiting(f"Auditing {len(release.proteins):,} proteins"):
+        findings = find_doubts(
+            release.proteins, reference_species=analysis.reference_species, seed=analysis.seed
+        )
+    stored_only = ("finding", "source", "status", "since")
+    rows = (
+        {k: v for k, v in finding_row(each).items() if k not in stored_only}
+        for each in suspects_of(findings, release)
+    )
+    print_rows(rows, style, (*SHOWN, "summary"))
+
+
+@app.command()
+def screen(
+    context: typer.Context,
+    file: ProteinFile,
+    method: Annotated[
+        Method, typer.Option(help="Our screen, or the random forest of Liao et al.")
+    ] = Method.PROFILES,
+    style: FormatOption = Format.TABLE,
+) -> None:
+    """Say of each protein in a file whether it is a GPCR, by the latest model."""
+    from ...sources.files import read_proteins
+    from ...steps.screen_models import latest_model
+    from ..installation import open_database
+
+    settings = settings_of(context)
+    with closing(open_database(settings)) as database:
+        on, seed = settings.sources.gpcrdb.enabled, settings.analysis.seed
+        model = latest_model(database, seed, liao=method == Method.LIAO, gpcrdb_on=on)
+    print_rows(map(Verdict._asdict, model.screen(read_proteins(file))), style, Verdict._fields)
+
+
+@app.command()
+def features(
+    context: typer.Context,
+    file: ProteinFile,
+    descriptor: Annotated[Descriptor, typer.Option(case_sensitive=False, help="Which one.")],
+    style: FormatOption = Format.TSV,
+) -> None:
+    """Print a descriptor of each protein in a file."""
+    from ...analysis.descriptors import describe, shortest
+    from ...records.batches import batches
+    from ...sources.files import read_proteins
+
+    settings = settings_of(context)
+    options = settings.analysis.evaluate
+    needed = shortest(descriptor, options)
+    embedding = (
+        next(iter(_embeddings(settings, file, first_only=True).values()))
+        if descriptor == "prot2vec"
+        else None
+    )
+
+    def row(key: str, values: list[float]) -> Row:
+        if style == Format.TSV:
+            return {"id": key} | {f"f{number}": value for number, value in enumerate(values, 1)}
+        return {"id": key, "values": values}
+
+    def rows() -> Iterator[Row]:
+        for batch in batches(read_proteins(file), 256):
+            for short in (protein for protein in batch if len(protein.sequence) < needed):
+                log.warning("Set aside %s: %s needs at least %d residues", short.key, descriptor, needed)
+            usable = [protein for protein in batch if len(protein.sequence) >= needed]
+            vectors = describe([protein.sequence for protein in usable], descriptor, options, embedding)
+            yield from map(row, (protein.key for protein in usable), vectors.tolist())
+
+    print_rows(rows(), style, ("id", "values"))
+
+
+@app.command()
+def evaluate(
+    context: typer.Context,
+    file: ProteinFile,
+    labels: Annotated[
+        str | None, typer.Option(metavar="COL", help="receptor_family, else the deepest level.")
+    ] = None,
+    descriptors: Annotated[str | None, typer.Option(metavar="A,B", help="Else as in the settings.")] = None,
+    style: Annotated[
+        Format, typer.Option("--format", help="Everything as JSON, or the scores.")
+    ] = Format.JSON,
+) -> None:
+    """Run König et al.'s protocol on a labelled file: classifier scores and systematic errors."""
+    from ...analysis.descriptors import EmbeddingUnavailable
+    from ...analysis.evaluation import evaluate as run_protocol
+
+    settings, release = settings_of(context), _read(file, labels)
+    if not release.levels:
+        raise InputError(f"{file} has no label column that is known by name; give one with --labels")
+    options = settings.analysis.evaluate
+    options = replace(
+        options, descriptors=names_in(descriptors and descriptors.lower()) or options.descriptors
+    )
+    usual = not labels and "receptor_family" in release.levels
+    depth = release.levels.index("receptor_family") if usual else len(release.levels) - 1
+    classes = ["".join(protein.labels[depth : depth + 1]) for protein in release.proteins]
+    try:
+        embeddings = _embeddings(settings, file) if "prot2vec" in options.descriptors else {}
+    except EmbeddingUnavailable as reason:
+        log.warning("%s", reason)
+        embeddings = {}
+    result = run_protocol(release.proteins, classes, options, embeddings, settings.analysis.seed)
+    for left in result.set_aside:
+        log.warning("Set aside %s %s: %s", left.kind, left.name, left.reason)
+    if style == Format.JSON:
+        print(json.dumps(asdict(result), ensure_ascii=False, indent=1))
+    else:
+        print_rows(
+            map(asdict, result.scores), style, ("descriptor", "classifier", "accuracy", "mcc", "f_measure")
+        )
+
+
+@app.command()
+def motifs(context: typer.Context, file: ProteinFile, style: FormatOption = Format.TABLE) -> None:
+    """Find conserved motifs in a file's sequences."""
+    from ...analysis.motifs import discover
+
+    seed, release = settings_of(context).analysis.seed, _read(file, None)
+    found = discover(release.proteins, seed)
+    for note in found.notes:
+        log.info("%s", note)
+    rows = [
+        {name: getattr(motif, name) for name in ("consensus", "width", "sites", "evalue", "log10_evalue")}
+        | {
+            "starts": {
+                each.key: site.start for each in found.sequences for site in each.sites if site.motif == index
+            }
+        }
+        for index, motif in enumerate(found.motifs)
+        if motif.significant
+    ]
+    if not rows:
+        log.info("No motif is significant")
+    print_rows(rows, style, ("width", "sites", "evalue", "consensus"))
+
+
+def _read(file: ProteinFile, labels: str | None) -> Release:
+    from ...sources.files import read_release
+
+    return read_release(file, "", "", date.min, names_in(labels))
+
+
+def _embeddings(
+    settings: "Settings", file: ProteinFile, *, first_only: bool = False
+) -> "dict[str, Embedding]":
+    """Those of the stored sources, or with none, the file's own."""
+    from ...sources.files import read_proteins
+    from ...steps.embeddings import own_embedding, stored_embeddings
+    from ..installation import open_database
+
+    seed = settings.analysis.seed
+    if settings.storage.database.exists():
+        with closing(open_database(settings)) as database:
+            if stored := dict(islice(stored_embeddings(database, seed), 1 if first_only else None)):
+                return stored
+    return own_embedding(read_proteins(file), seed)

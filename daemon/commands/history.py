@@ -1,0 +1,195 @@
+"""Putting releases in, and asking what changed."""
+
+import logging
+import sys
+from contextlib import closing
+from datetime import datetime
+from enum import StrEnum
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from ...records.changes import Change, ChangeKind
+from ...records.errors import InputError
+from ...records.labels import show
+from ...records.proteins import GPCRDB, UNIPROT, Protein
+from .common import (
+    AnySource,
+    Labels,
+    New,
+    Old,
+    ProteinFile,
+    Source,
+    named_pair,
+    names_in,
+    one_line,
+    reading,
+    settings_of,
+    source_name,
+)
+from .output import Format, FormatOption, Row, print_rows
+
+if TYPE_CHECKING:
+    from ...storage.history import Appearance
+
+app = typer.Typer()
+log = logging.getLogger(__name__)
+
+
+class FileFormat(StrEnum):
+    TSV = "tsv"
+    FASTA = "fasta"
+
+
+@app.command("import")
+def import_file(
+    context: typer.Context,
+    file: ProteinFile,
+    source: Annotated[
+        str, typer.Option(metavar="NAME", callback=source_name, help="gpcrdb, uniprot, or your own.")
+    ],
+    label: Annotated[str, typer.Option(metavar="TEXT", callback=one_line, help="The release's name.")],
+    day: Annotated[
+        datetime | None,
+        typer.Option(
+            "--date", formats=["%Y-%m-%d"], metavar="YYYY-MM-DD", help="Today, for a source of your own."
+        ),
+    ] = None,
+    labels: Labels = None,
+) -> None:
+    """Store a file as a release."""
+    from ...sources.files import read_release
+    from ...steps.compare import derive_changes
+    from ...storage.releases import store_release
+    from ..installation import open_database
+
+    settings, today = settings_of(context), datetime.now().astimezone().date()
+    if day is None and source in (GPCRDB, UNIPROT):
+        raise InputError(f"Give --date: it places the file among the releases polled from {source}")
+    dated = day.date() if day else today
+    if dated > today:  # it would stay the latest, and hide every real release until then
+        raise InputError(f"--date {dated} is in the future")
+    release = read_release(file, source, label, dated, names_in(labels))
+    with closing(open_database(settings, create=True)) as database:
+        with database.write() as session:
+            snapshot, is_new = store_release(session, release)
+        derive_changes(database, source)
+    if not is_new:
+        print(f"Nothing new: {file} holds the same as {source} {snapshot.label}.")
+        return
+    print(f"Stored {source} {snapshot.label}: {snapshot.proteins:,} proteins.")
+    if not any(protein.sequence for protein in release.proteins):
+        log.warning("The file has no sequences, so this release is compared with others but not audited")
+
+
+@app.command()
+def releases(context: typer.Context, source: AnySource = None, style: FormatOption = Format.TABLE) -> None:
+    """List the stored releases, oldest first."""
+    from ...storage.releases import snapshots
+
+    with reading(settings_of(context)) as session:
+        held = sorted(snapshots(session, source), key=lambda snapshot: (snapshot.date, snapshot.id))
+    fields = ("source", "label", "date", "proteins", "stored_at", "scope")
+    print_rows(({name: getattr(snapshot, name) for name in fields} for snapshot in held), style, fields[:4])
+
+
+@app.command()
+def diff(
+    context: typer.Context,
+    source: Source,
+    old: Old = None,
+    new: New = None,
+    style: FormatOption = Format.TABLE,
+) -> None:
+    """List the changes between two releases; the latest two by default."""
+    from ...reports import change_row
+    from ...steps.compare import compare, scope_changed
+    from ...storage.releases import load_release
+
+    with reading(settings_of(context)) as session:
+        older, newer = named_pair(session, source, old, new)
+        if older is None:
+            raise InputError(f"{source} has only one release, {newer.label}, so there is nothing to compare")
+        pair = load_release(session, older), load_release(session, newer)
+    if scope_changed(*pair):
+        log.warning("The query changed between these releases, so what came and went is left out")
+    found = compare(*pair)
+    print_rows(
+        map(change_row, found.changes), style, ("kind", "accession", "entry_name", "old", "new", "detail")
+    )
+    if style == Format.TABLE:
+        for explanation in found.explanations:
+            log.info("\n%s\n%s", explanation.title, "\n".join(explanation.sentences))
+
+
+@app.command()
+def history(
+    context: typer.Context,
+    identifier: Annotated[
+        str, typer.Argument(metavar="ID", help="An accession or entry name, present or past.")
+    ],
+    style: FormatOption = Format.TABLE,
+) -> None:
+    """Follow one protein across releases and sources. A reused entry name lists each of its holders."""
+    from ...storage.history import history as appearances
+
+    with reading(settings_of(context)) as session:
+        rows = [_history_row(appearance) for appearance in appearances(session, identifier)]
+    print_rows(
+        rows, style, ("protein", "source", "release", "accession", "entry_name", "length", "label", "events")
+    )
+
+
+@app.command()
+def export(
+    context: typer.Context,
+    source: Source,
+    label: Annotated[str | None, typer.Argument(help="The release; the latest by default.")] = None,
+    style: Annotated[
+        FileFormat, typer.Option("--format", help="`import` reads either back.")
+    ] = FileFormat.TSV,
+) -> None:
+    """Print a release as TSV or FASTA."""
+    from ...sources.files import write_fasta, write_tsv
+    from ...storage.releases import find_snapshot, load_release
+
+    with reading(settings_of(context)) as session:
+        release = load_release(session, find_snapshot(session, source, label))
+    (write_fasta if style == FileFormat.FASTA else write_tsv)(release, sys.stdout)
+
+
+def _history_row(appearance: "Appearance") -> Row:
+    protein, snapshot = appearance.protein or Protein(""), appearance.snapshot
+    findings = [
+        f"{each.finding.kind} {each.key} ({', '.join(filter(None, [each.status, each.outcome]))})"
+        for each in appearance.suspects
+    ]
+    decisions = [
+        " ".join(
+            filter(
+                None, [f"{each.action} on {each.time:%Y-%m-%d}", each.label, each.note and f"({each.note})"]
+            )
+        )
+        for each in appearance.decisions
+    ]
+    return {
+        "protein": appearance.holder,
+        "source": snapshot.source,
+        "release": snapshot.label,
+        "date": snapshot.date,
+        "present": appearance.protein is not None,
+        "accession": protein.accession,
+        "entry_name": protein.entry_name,
+        "species": protein.species,
+        "length": len(protein.sequence) or None,
+        "label": protein.labels[-1] if protein.labels else "",
+        "label_path": show(protein.labels),
+        "events": [*map(_event, appearance.changes), *findings, *decisions],
+    }
+
+
+def _event(change: Change) -> str:
+    if change.kind in (ChangeKind.ADDED, ChangeKind.REMOVED):
+        return change.kind
+    what = change.detail if change.kind == ChangeKind.SEQUENCE_CHANGED else f"{change.old} → {change.new}"
+    return f"{change.kind} {change.field}".rstrip() + f": {what}"

@@ -1,0 +1,138 @@
+"""Setting the watch up, running it, and checking on it."""
+
+import logging
+from contextlib import closing
+from dataclasses import asdict
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ...records.errors import InputError
+from ...records.proteins import source_title
+from ..console import be_quiet
+from .common import reading, settings_of
+from .output import Format, FormatOption, print_rows
+
+app = typer.Typer()
+log = logging.getLogger(__name__)
+
+
+@app.command()
+def demo(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new folder.")] = Path("gpcrwatch-demo"),
+) -> None:
+    """Run the real cycle on two bundled sample releases, offline."""
+    from ..demo import run_demo
+
+    outcome, index = run_demo(folder)
+    for path in outcome.reports:
+        print(f"Report: {path}")
+    print(f"Open {index}")
+    raise typer.Exit(bool(outcome.failed))
+
+
+@app.command()
+def init(context: typer.Context) -> None:
+    """Write a commented config.toml. Never overwrites one."""
+    from ..settings import DEFAULT_FILE, TEMPLATE, named_file
+
+    path = named_file(context.obj) or DEFAULT_FILE
+    path.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        with path.open("xb") as file:
+            file.write(TEMPLATE.read_bytes())
+    except FileExistsError:
+        raise InputError(f"{path} already exists, and was left as it is") from None
+    print(f"Wrote {path}. Put your address in http.contact, then try `gpcrwatch run`.")
+
+
+@app.command()
+def run(
+    context: typer.Context,
+    force: Annotated[
+        bool, typer.Option("--force", help="Download even when no new release is signalled.")
+    ] = False,
+    quiet: Annotated[
+        bool, typer.Option("--quiet", help="Print only new reports and what goes wrong.")
+    ] = False,
+) -> None:
+    """Run one cycle: poll, store, diff, analyse, report and mail."""
+    settings = settings_of(context)
+    from ..cycle import AlreadyRunning, polled_sources, run_cycle
+
+    if quiet:
+        be_quiet()
+    try:
+        outcome = run_cycle(settings, polled_sources(settings), force=force)
+    except AlreadyRunning as busy:
+        log.warning("%s", busy)
+        return
+    for path in outcome.reports:
+        print(f"Report: {path}")
+    if outcome.mailed:
+        log.info("Messages sent: %d", outcome.mailed)
+    if not (outcome.reports or outcome.failed or quiet):
+        held = ", ".join(f"{source_title(each.source)} {each.label}" for each in outcome.held)
+        print(f"Nothing new: holding {held or 'no release'}.")
+    raise typer.Exit(bool(outcome.failed))
+
+
+@app.command()
+def daemon(context: typer.Context) -> None:
+    """Run cycles on the schedule until stopped."""
+    from ..scheduler import Daemon
+
+    Daemon(settings_of(context)).serve()
+
+
+@app.command()
+def status(context: typer.Context, style: FormatOption = Format.TABLE) -> None:
+    """Show each source's release and health. Exits with 1 when unhealthy."""
+    from ..health import check_health
+
+    settings = settings_of(context)
+    with reading(settings) as session:
+        sources = check_health(session, settings, datetime.now(UTC))
+    rows = [asdict(source) | {"healthy": source.healthy} for source in sources]
+    print_rows(
+        rows,
+        style,
+        ("source", "healthy", "release", "last_poll", "last_success", "unsent_mail", "last_error"),
+    )
+    for source in sources:
+        for problem in source.problems:
+            log.warning("%s: %s", source_title(source.source), problem)
+    raise typer.Exit(not all(source.healthy for source in sources))
+
+
+@app.command()
+def test_mail(context: typer.Context) -> None:
+    """Send a test message to the recipients."""
+    from ...reports.mail import trial
+    from ..mail import compose, connect, send
+
+    email = settings_of(context).email
+    if not email.recipients:
+        raise InputError("email.recipients is empty, so there is nobody to write to")
+    with connect(email) as server:
+        errors = send(server, email, compose(email, trial(), {}), email.recipients)
+    for recipient in (recipient for recipient, error in errors.items() if not error):
+        print(f"Sent to {recipient}")
+    raise typer.Exit(any(errors.values()))
+
+
+@app.command()
+def backup(
+    context: typer.Context, file: Annotated[Path, typer.Argument(help="The copy; a new file.")]
+) -> None:
+    """Copy the database, even while it is in use."""
+    from ..installation import open_database
+
+    settings = settings_of(context)
+    if not settings.storage.database.exists():
+        raise InputError(f"There is no database at {settings.storage.database} to back up")
+    with closing(open_database(settings)) as database:
+        database.backup(file)
+    print(f"Wrote {file}")

@@ -1,0 +1,61 @@
+"""The real cycle on the bundled sample, in a folder of its own."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+from pathlib import Path
+
+from ..records.errors import InputError
+from ..records.proteins import Release
+from ..sources.sample import sample_releases
+from .cycle import Outcome, run_cycle
+from .settings import load_settings
+
+CONFIG = """\
+# Written by `gpcrwatch demo`. Pass it as --config to try any command on the sample.
+[storage]
+database = "demo.db"
+
+[reports]
+directory = "reports"
+sample = true
+
+[sources.gpcrdb]
+enabled = false
+
+[sources.uniprot]
+enabled = false
+"""
+
+
+@dataclass
+class _Bundled:
+    """A source that always serves one release."""
+
+    name: str
+    release: Release
+    scope: str = ""
+    refresh_after: timedelta | None = None
+
+    def poll(self, previous: str = "") -> str:
+        return self.release.label
+
+    def download(self, held: Release | None) -> Release:
+        return self.release
+
+
+def run_demo(folder: Path) -> tuple[Outcome, Path]:
+    """Give the last cycle's outcome and the index. A second demo in the same folder finds nothing new."""
+    config = folder / "config.toml"
+    ours = config.is_file() and config.read_bytes() == CONFIG.encode()
+    if not ours and folder.exists() and (folder.is_file() or any(folder.iterdir())):
+        raise InputError(
+            f"{folder} holds other things, and the demo touches nothing of yours; name a new folder"
+        )
+    folder.mkdir(parents=True, exist_ok=True)
+    config.write_bytes(CONFIG.encode())
+    settings = load_settings(config)
+    outcomes = [
+        run_cycle(settings, [_Bundled(each.source, each) for each in pair]) for pair in sample_releases()
+    ]
+    outcomes[-1].failed.update(*(outcome.failed for outcome in outcomes))
+    return outcomes[-1], settings.reports.directory / "index.html"

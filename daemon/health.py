@@ -1,0 +1,95 @@
+"""Whether silence can be trusted: nothing is failing, and nothing is late."""
+
+from collections.abc import Iterator
+from datetime import datetime, timedelta
+
+from sqlmodel import Session
+
+from ..records.health import SourceHealth
+from ..steps.settings import STEP_NAMES
+from ..storage.outbox import unsent
+from ..storage.releases import latest_snapshots
+from ..storage.tables import Task, Watch
+from ..storage.tasks import CYCLE, EVERY_SOURCE, all_tasks
+from .cron import next_after
+from .settings import Settings
+
+GRACE = timedelta(hours=6)  # for a cycle to finish, or a machine to come back up
+MAIL_PATIENCE = timedelta(days=1)
+
+
+def watched_tasks(session: Session, settings: Settings) -> list[Task]:
+    """Leave out what the settings have since switched off, for it would never recover."""
+
+    def switched_on(task: Task) -> bool:
+        if task.name in ("poll", "download"):
+            return task.source in settings.sources.polled
+        return task.name in settings.analysis.steps if task.name in STEP_NAMES else task.name != CYCLE
+
+    return [task for task in all_tasks(session) if switched_on(task)]
+
+
+def check_health(session: Session, settings: Settings, now: datetime) -> list[SourceHealth]:
+    latest = latest_snapshots(session)
+    tasks = watched_tasks(session, settings)
+    waiting = unsent(session, settings.email.recipients)
+    stuck = {
+        delivery.recipient: f"mail to {delivery.recipient} has waited since {_when(queued)}: {delivery.error}"
+        for delivery, queued in reversed(waiting)
+        if now - queued > MAIL_PATIENCE
+    }
+    health = []
+    for source in sorted({*latest, *settings.sources.polled}):
+        own = [task for task in tasks if task.source in (source, EVERY_SOURCE)]
+        poll, cycle = (session.get(Task, (source, name)) for name in ("poll", CYCLE))
+        watch = session.get(Watch, source)
+        errors = sorted((task.failed_at, task.name, task.error) for task in own if task.failed_at)
+        failing = [
+            f"{task.name} failed ({task.failures} in a row): {task.error}" for task in own if task.failures
+        ]
+        late = _late(settings, cycle, watch, now) if source in settings.sources.polled else []
+        health.append(
+            SourceHealth(
+                source=source,
+                release=latest[source].label if source in latest else "",
+                last_poll=poll.tried_at if poll else None,
+                last_success=cycle.succeeded_at if cycle else None,
+                last_download=watch.downloaded_at if watch else None,
+                last_error=f"{_when(errors[-1][0])} {errors[-1][1]}: {errors[-1][2]}" if errors else "",
+                problems=(*failing, *late, *stuck.values()),
+                unsent_mail=len({delivery.message_id for delivery, _ in waiting}),
+            )
+        )
+    return health
+
+
+def cycle_is_due(session: Session, settings: Settings, now: datetime) -> bool:
+    """Whether a scheduled cycle was missed, or the last one left work undone."""
+    cycles = [task.tried_at for task in all_tasks(session) if task.name == CYCLE]
+    unseen = any(session.get(Task, (source, CYCLE)) is None for source in settings.sources.polled)
+    if unseen or not cycles or next_after(settings.schedule.cron, max(cycles)) <= now:
+        return True
+    tasks = watched_tasks(session, settings)
+    interrupted = any(task.tried_at > max(cycles) for task in tasks if task.source != EVERY_SOURCE)
+    return (
+        interrupted
+        or any(task.failures for task in tasks)
+        or bool(unsent(session, settings.email.recipients))
+    )
+
+
+def _late(settings: Settings, cycle: Task | None, watch: Watch | None, now: datetime) -> Iterator[str]:
+    def missed(since: datetime) -> bool:
+        slack = GRACE + timedelta(seconds=settings.schedule.jitter_seconds)
+        return now > next_after(settings.schedule.cron, since) + slack
+
+    if cycle is None:
+        yield "no cycle has finished yet"
+    elif missed(cycle.tried_at):
+        yield f"a cycle is overdue: the last one finished on {_when(cycle.tried_at)}"
+    if watch and watch.refresh_at and missed(watch.refresh_at):
+        yield f"the weekly download is overdue: the last one was on {_when(watch.downloaded_at)}"
+
+
+def _when(moment: datetime) -> str:
+    return f"{moment:%Y-%m-%d %H:%M} UTC"

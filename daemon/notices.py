@@ -1,0 +1,92 @@
+"""Deciding what to mail. Each message is queued in the transaction that marks its news as told."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import datetime, timedelta
+from urllib.parse import quote
+
+from sqlmodel import Session
+
+from ..records.report import StepState
+from ..reports import mail as letters
+from ..steps.report import Published
+from ..storage.database import Database
+from ..storage.outbox import queue
+from ..storage.tasks import as_failure
+from .health import watched_tasks
+from .mail import compose
+from .settings import Settings
+
+ALERT_AFTER = 3  # failures in a row
+REMIND_AFTER = timedelta(days=7)
+
+
+def queue_news(database: Database, settings: Settings, published: Sequence[Published]) -> None:
+    """One message for all new releases, and for the findings of steps that finished late."""
+    news = [each for each in map(_untold, published) if each]
+    with database.write() as session:
+        if news and settings.email.recipients:
+            links = [_link(settings, each) for each in news]
+            late = {each.report.release.source for each in news if each.publication.announced}
+            letter = letters.news([each.report for each in news], links, follow_ups=late)
+            attached = (
+                {}
+                if settings.reports.url
+                else {link: each.path.read_bytes() for link, each in zip(links, news, strict=True)}
+            )
+            _queue(session, settings, letter, attached)
+        for each in published:
+            row = session.merge(each.publication)
+            done = {step.step for step in each.report.steps if step.state == StepState.DONE}
+            row.stamp, row.announced, row.announced_steps = (
+                each.stamp,
+                True,
+                tuple(sorted(done | {*row.announced_steps})),
+            )
+
+
+def queue_alerts(database: Database, settings: Settings, now: datetime) -> None:
+    """One alert when a task keeps failing, a reminder each week, and one notice when it works again."""
+    if not settings.email.recipients:
+        return
+    with database.write() as session:
+        tasks = watched_tasks(session, settings)
+        failing = [task for task in tasks if task.failures >= ALERT_AFTER]
+        if any(task.alerted_at is None or now - task.alerted_at >= REMIND_AFTER for task in failing):
+            reminder = all(task.alerted_at for task in failing)
+            _queue(
+                session,
+                settings,
+                letters.alert([as_failure(task) for task in failing], reminder=reminder),
+                {},
+            )
+            for task in failing:
+                task.alerted_at = now
+        if recovered := [task for task in tasks if task.alerted_at and not task.failures]:
+            _queue(session, settings, letters.recovery([(task.source, task.name) for task in recovered]), {})
+            for task in recovered:
+                task.alerted_at = None
+
+
+def _untold(published: Published) -> Published | None:
+    """All of a new release; of an announced one, only what a step found that had not finished by then."""
+    report, publication = published.report, published.publication
+    if not publication.announced:
+        return published
+    late = tuple(
+        each for each in report.suspects if each.is_new and each.step not in publication.announced_steps
+    )
+    return replace(published, report=replace(report, suspects=late)) if late else None
+
+
+def _link(settings: Settings, published: Published) -> str:
+    parts = published.path.relative_to(settings.reports.directory).parts
+    if settings.reports.url:
+        return "/".join([settings.reports.url.rstrip("/"), *map(quote, parts)])
+    return "-".join(parts)
+
+
+def _queue(
+    session: Session, settings: Settings, letter: letters.Letter, attachments: dict[str, bytes]
+) -> None:
+    queue(session, letter.subject, compose(settings.email, letter, attachments), settings.email.recipients)

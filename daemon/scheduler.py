@@ -1,0 +1,88 @@
+"""The long-lived process. Each cycle is a `run` of its own, so its memory and its crashes go with it."""
+
+import logging
+import os
+import signal
+import subprocess
+import sys
+import threading
+from contextlib import closing, suppress
+from datetime import UTC, datetime, timedelta
+
+from apscheduler.events import EVENT_JOB_ERROR, EVENT_JOB_EXECUTED, JobExecutionEvent
+from apscheduler.schedulers.background import BackgroundScheduler
+
+from . import cron
+from .health import cycle_is_due
+from .installation import open_database
+from .settings import Settings
+
+log = logging.getLogger(__name__)
+
+STOP_SIGNALS = {signal.SIGTERM, signal.SIGINT}
+
+
+class Daemon:
+    def __init__(self, settings: Settings) -> None:
+        self._schedule = settings.schedule
+        config = ["--config", str(settings.file)] if settings.file else []
+        # -P keeps a stray module in the working folder from standing in for a library.
+        self._command = [sys.executable, "-P", "-m", "gpcrwatch", *config, "run"]
+        self._cycle: subprocess.Popen[bytes] | None = None
+        self._launching = threading.Lock()
+        self._stopping = threading.Event()
+        self._failures = 0
+        with closing(open_database(settings, create=True)) as database, database.read() as session:
+            overdue = cycle_is_due(session, settings, datetime.now(UTC))
+        self._scheduler = BackgroundScheduler()
+        self._scheduler.add_listener(self._after_cycle, EVENT_JOB_EXECUTED | EVENT_JOB_ERROR)
+        self._job = self._scheduler.add_job(
+            self._run_cycle,
+            cron.trigger(self._schedule.cron, self._jitter()),
+            max_instances=1,
+            coalesce=True,
+            misfire_grace_time=None,  # run however late; by default a second is too late
+        )
+        if overdue:
+            self._job.modify(next_run_time=datetime.now(UTC))
+
+    def serve(self) -> None:
+        """Run cycles until SIGTERM or SIGINT."""
+        for number in STOP_SIGNALS:
+            signal.signal(number, lambda *_: self._stopping.set())
+        self._scheduler.start()
+        log.info("Watching on the schedule %r", self._schedule.cron)
+        while not self._stopping.wait(1):  # a signal that lands on another thread does not wake this one
+            pass
+        self._scheduler.shutdown(wait=False)
+        with self._launching:
+            if self._cycle and self._cycle.poll() is None:
+                # Every step is one transaction, so there is nothing to wind down.
+                with suppress(ProcessLookupError):
+                    os.killpg(self._cycle.pid, signal.SIGKILL)
+                self._cycle.wait()
+        log.info("Stopped")
+
+    def _jitter(self) -> int:
+        """At most a tenth of the time between cycles, so that a frequent schedule stays frequent."""
+        first = cron.next_after(self._schedule.cron, datetime.now(UTC))
+        gap = cron.next_after(self._schedule.cron, first) - first
+        return min(self._schedule.jitter_seconds, int(gap.total_seconds() / 10))
+
+    def _run_cycle(self) -> bool:
+        with self._launching:
+            if self._stopping.is_set():
+                return False
+            self._cycle = subprocess.Popen(self._command, stdin=subprocess.DEVNULL, process_group=0)
+        return self._cycle.wait() == 0
+
+    def _after_cycle(self, event: JobExecutionEvent) -> None:
+        if self._stopping.is_set():
+            return
+        self._failures = 0 if event.retval else self._failures + 1
+        if self._failures:
+            # The wait doubles with each failure, until the schedule comes sooner anyway.
+            wait = timedelta(seconds=self._schedule.retry_seconds * 2 ** min(self._failures - 1, 16))
+            self._job.modify(next_run_time=min(self._job.next_run_time, datetime.now(UTC) + wait))
+        state = "The cycle failed" if self._failures else "The cycle is done"
+        log.info("%s; the next is at %s", state, f"{self._job.next_run_time.astimezone():%Y-%m-%d %H:%M:%S}")

@@ -1,0 +1,77 @@
+"""König's protocol on the subtypes of each chosen branch."""
+
+import re
+from collections.abc import Sequence
+
+from sqlmodel import Session
+
+from ..analysis.descriptors import EmbeddingUnavailable
+from ..analysis.evaluation import evaluate
+from ..records.errors import TooLittleData
+from ..records.labels import LabelPath, plain, show, within
+from ..records.proteins import Protein
+from ..records.report import BranchEvaluation, Results
+from ..storage.changes import Timeline
+from ..storage.releases import before, load_families
+from ..storage.tables import Snapshot
+from .analyse import Inputs, Product
+from .embeddings import own_embedding, stored_embeddings
+
+
+def run(inputs: Inputs) -> Product:
+    evaluations, notes = [], []
+    for name in inputs.settings.branches:
+        try:
+            evaluations.append(_evaluate_branch(inputs, name, notes))
+        except TooLittleData as reason:
+            notes.append(f"{name}: {reason}")
+    if not evaluations:
+        raise TooLittleData("; ".join(notes) or "analysis.branches names no branch")
+    return Product(results=Results(evaluations=tuple(evaluations)), note="; ".join(dict.fromkeys(notes)))
+
+
+def _evaluate_branch(inputs: Inputs, name: str, notes: list[str]) -> BranchEvaluation:
+    release, options, seed = inputs.release, inputs.settings.evaluate, inputs.settings.seed
+    with inputs.database.read() as session:
+        branch = find_branch(session, inputs.snapshot, name)
+    # The paper's subtypes are receptor families, one level above the deepest.
+    depth = max(len(release.levels) - 2, len(branch))
+    members = [protein for protein in release.proteins if _takes_part(protein, branch, depth)]
+    if not members:
+        raise TooLittleData("no protein there has both a subtype and a sequence")
+    embeddings = {}
+    try:
+        if "prot2vec" in options.descriptors:
+            embeddings = dict(stored_embeddings(inputs.database, seed)) or own_embedding(
+                release.proteins, seed
+            )
+    except EmbeddingUnavailable as reason:
+        notes.append(str(reason))
+    subtypes = [protein.labels[depth] for protein in members]
+    return BranchEvaluation(branch, evaluate(members, subtypes, options, embeddings, seed))
+
+
+def _takes_part(protein: Protein, branch: LabelPath, depth: int) -> bool:
+    below = protein.labels[len(branch) : depth + 1]
+    orphan = any("orphan" in name.casefold() for name in below)
+    return (
+        bool(protein.sequence)
+        and within(protein.labels, branch)
+        and len(protein.labels) > depth
+        and not orphan
+    )
+
+
+def find_branch(session: Session, snapshot: Snapshot, name: str) -> LabelPath:
+    """The family that has this name or path now, or else had it last."""
+    timeline = Timeline(session, snapshot.source)
+    for release in [snapshot, *before(session, snapshot)]:
+        if found := _named([family.path for family in load_families(session, release)], name):
+            return timeline.path(min(found, key=len), release.id, snapshot.id)
+    raise TooLittleData("no release has a family of that name")
+
+
+def _named(paths: Sequence[LabelPath], name: str) -> list[LabelPath]:
+    """A name may leave out a closing remark, as "Class C" does for "Class C (Glutamate)"."""
+    pattern = re.compile(rf"(.* > )?{re.escape(plain(name))}( \([^()]*\))?", re.IGNORECASE)
+    return [path for path in paths if pattern.fullmatch(show(path))]

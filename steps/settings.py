@@ -1,0 +1,45 @@
+"""The settings that the steps use."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Literal, get_args
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from ..records.evaluation import EvaluationOptions
+from ..records.proteins import HUMAN
+
+StepName = Literal["audit", "screen", "crosscheck", "evaluate", "motifs"]
+STEP_NAMES: tuple[StepName, ...] = get_args(StepName)
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, hide_input_in_errors=True)
+
+
+class AnalysisSettings(Section):
+    steps: tuple[StepName, ...] = STEP_NAMES
+    seed: Annotated[int, Field(ge=0, lt=2**31)] = 0
+    reference_species: str = HUMAN
+    max_lookups: Annotated[int, Field(ge=0)] = 200_000
+    branches: tuple[str, ...] = ("Class C",)
+    evaluate: EvaluationOptions = EvaluationOptions()
+
+    def of_step(self, step: StepName) -> dict[str, object]:
+        """The settings that the step's results depend on."""
+        own = {
+            "audit": {"seed", "reference_species"},
+            "crosscheck": {"max_lookups"},
+            "evaluate": {"seed", "branches", "evaluate"},
+        }
+        return self.model_dump(mode="json", include=own.get(step, {"seed"}))
+
+
+@dataclass(frozen=True)
+class Presentation:
+    """Where reports go, and what they say about the installation."""
+
+    directory: Path
+    command: tuple[str, ...]
+    steps: tuple[str, ...]  # those that are switched on
+    sample: bool

@@ -1,0 +1,124 @@
+"""Opening the SQLite file safely, transactions, and backups."""
+
+import logging
+import sqlite3
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, closing, contextmanager
+from pathlib import Path
+
+from sqlalchemy import Connection, StaticPool, create_engine, event
+from sqlalchemy.exc import DatabaseError, IntegrityError
+from sqlmodel import Session
+
+from ..records.errors import GpcrwatchError, InputError
+from . import migrations
+
+log = logging.getLogger(__name__)
+
+APPLICATION_ID = int.from_bytes(b"GPCR")
+
+
+class StorageError(GpcrwatchError):
+    """The database cannot be read or written: it is locked, say, or its disk is full."""
+
+
+class Database:
+    """One connection to one history database, brought up to today's format."""
+
+    def __init__(self, path: Path, *, create: bool = True, busy_seconds: float = 30) -> None:
+        """Without `create`, a file that is not there reads as an empty database."""
+        self.path = path
+        self._begin = "BEGIN"
+        absent = not create and not path.exists()
+        if absent:
+            log.warning("There is no database at %s yet; `gpcrwatch run` or `import` makes one", path)
+        else:
+            path.parent.mkdir(parents=True, exist_ok=True)
+        with self._explained():
+            # We send BEGIN ourselves: left to sqlite3, CREATE TABLE would survive a rollback.
+            self._sqlite = sqlite3.connect(":memory:" if absent else path, busy_seconds, isolation_level=None)
+            self._engine = create_engine("sqlite://", creator=lambda: self._sqlite, poolclass=StaticPool)
+            event.listen(self._engine, "begin", self._on_begin)
+            self._migrate()
+            self._sqlite.execute("PRAGMA foreign_keys = ON")
+
+    def read(self) -> AbstractContextManager[Session]:
+        """A consistent view, which neither waits for a writer nor holds one up."""
+        return self._transaction("BEGIN")
+
+    def write(self) -> AbstractContextManager[Session]:
+        """All or nothing. The lock is taken first, since SQLite does not wait to upgrade one."""
+        return self._transaction("BEGIN IMMEDIATE")
+
+    def close(self) -> None:
+        self._engine.dispose()
+        self._sqlite.close()
+
+    def backup(self, target: Path) -> None:
+        """Copy the database, in use or not, to one file that appears whole or not at all."""
+        if target.exists():
+            raise InputError(f"{target} already exists; a backup never overwrites a file")
+        partial = target.with_name(f".{target.name}.partial")
+        partial.unlink(missing_ok=True)
+        try:
+            with closing(sqlite3.connect(partial)) as copy:
+                self._sqlite.backup(copy)
+                copy.execute("PRAGMA journal_mode = DELETE")  # readable from a read-only folder too
+            partial.replace(target)
+        except sqlite3.Error as error:
+            raise StorageError(f"Cannot write the backup {target}: {error}") from error
+        finally:
+            partial.unlink(missing_ok=True)
+
+    def _on_begin(self, connection: Connection) -> None:
+        connection.exec_driver_sql(self._begin)
+
+    @contextmanager
+    def _transaction(self, begin: str) -> Iterator[Session]:
+        self._begin = begin
+        with self._explained(), Session(self._engine, expire_on_commit=False) as session, session.begin():
+            yield session
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except IntegrityError:
+            raise  # a bug of ours, which deserves its traceback
+        except (DatabaseError, sqlite3.DatabaseError) as error:
+            cause = getattr(error, "orig", error)
+            if getattr(cause, "sqlite_errorcode", None) == sqlite3.SQLITE_NOTADB:
+                raise self._not_ours() from error
+            raise StorageError(f"Cannot use the database {self.path}: {cause}") from error
+
+    def _not_ours(self) -> InputError:
+        return InputError(f"{self.path} is not a gpcrwatch database; it was left as it is")
+
+    def _format(self) -> str | None:
+        """The file's revision, or None when it is empty."""
+        if not self._sqlite.execute("SELECT count(*) FROM sqlite_master").fetchone()[0]:
+            return None
+        if self._sqlite.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
+            raise self._not_ours()
+        return self._sqlite.execute("SELECT version_num FROM alembic_version").fetchone()[0]
+
+    def _migrate(self) -> None:
+        found, known = self._format(), migrations.revisions()
+        if found is not None and found not in known:
+            raise InputError(f"{self.path} was written by a newer gpcrwatch (format {found}); please upgrade")
+        if self._sqlite.execute("PRAGMA journal_mode").fetchone()[0] != "wal":  # new, or a restored backup
+            self._sqlite.execute("PRAGMA journal_mode = WAL")
+        if found == known[-1]:
+            return
+        if found is not None:
+            self.backup(self._backup_name(found))
+        with self.write() as session:
+            session.connection().exec_driver_sql(f"PRAGMA application_id = {APPLICATION_ID}")
+            migrations.upgrade(session.connection())
+
+    def _backup_name(self, revision: str) -> Path:
+        number = 1
+        while (name := self.path.with_name(f"{self.path.name}.format-{revision}.{number}.bak")).exists():
+            number += 1
+        log.info("Upgrading the database; the old format is kept as %s", name)
+        return name

@@ -1,0 +1,98 @@
+"""Where the screen disagrees with a source, as findings for a curator."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...records.findings import Evidence, Finding, FindingKind, Neighbour
+from ...records.proteins import GPCRDB, Protein
+from ..alignment import local_matches
+from .examples import Examples
+from .membrane import WIDTH, Chains, read_chains
+from .model import Model, helix_spans
+from .placement import place
+from .profiles import ABSENT, HELICES, RELATED, match
+from .topology import find_bundles
+
+# Well clear of the threshold, so that a finding is worth reading and survives the next training.
+UNLIKELY = 0.1
+LIKELY = 0.9
+PLOT_POINTS = 150
+
+_CLAIMS = {
+    FindingKind.NOT_GPCR_LIKE: "It is in GPCRdb but does not look like a GPCR",
+    FindingKind.MISSING_HELICES: "It looks like part of a GPCR, as a fragment or a wrong gene model would",
+    FindingKind.MISSING_KEYWORD: "It looks like a GPCR but lacks the keyword",
+    FindingKind.DOUBTFUL_KEYWORD: "It has the GPCR keyword but does not look like one",
+}
+
+
+def judge_fold(examples: Examples, fold: int, model: Model) -> tuple[NDArray, dict[int, Finding]]:
+    """Score one fold, leaving the other rows zero, and give its findings by row."""
+    in_fold = examples.folds == fold
+    candidates = examples.candidates.take(in_fold[examples.candidates.rows])
+    scores, partial = np.zeros(len(in_fold)), np.zeros(len(in_fold), bool)
+    scores[candidates.rows], matches = model.score(candidates)
+    # A helix is missing only if neither the profile nor hydropathy finds seven.
+    lacking = (matches.starts == ABSENT).any(axis=1) & (candidates.bundles.starts == ABSENT).any(axis=1)
+    partial[candidates.rows] = lacking & (matches.bits > RELATED)
+    kinds = {
+        row: kind
+        for row in np.flatnonzero(in_fold).tolist()
+        if (kind := _doubt(examples.sources[row], examples.proteins[row], scores[row], partial[row]))
+    }
+
+    chains = read_chains([examples.proteins[row].sequence for row in kinds])
+    matches = match(chains, model.profiles)
+    spans, placements = helix_spans(matches, find_bundles(chains)), place(chains, matches, model.shelves)
+    findings = {}
+    for index, (row, kind) in enumerate(kinds.items()):
+        protein, nearest = examples.proteins[row], placements[index].nearest
+        neighbours = (_neighbour(protein, examples.proteins[nearest.row]),) if nearest else ()
+        evidence = Evidence(neighbours, helices=spans[index], hydropathy=_hydropathy(chains, index))
+        findings[row] = _finding(kind, protein, float(scores[row]), evidence)
+    return scores, findings
+
+
+def _doubt(source: str, protein: Protein, score: float, partial: bool) -> FindingKind | None:
+    if source == GPCRDB and partial:
+        return FindingKind.MISSING_HELICES
+    if source == GPCRDB:
+        return FindingKind.NOT_GPCR_LIKE if score < UNLIKELY else None
+    # A piece of a receptor has its keyword rightly.
+    if protein.is_gpcr and score < UNLIKELY and not (partial or protein.fragment):
+        return FindingKind.DOUBTFUL_KEYWORD
+    return FindingKind.MISSING_KEYWORD if protein.is_gpcr is False and score > LIKELY else None
+
+
+def _finding(kind: FindingKind, protein: Protein, score: float, evidence: Evidence) -> Finding:
+    found = len(evidence.helices)
+    severity = {FindingKind.MISSING_KEYWORD: score, FindingKind.MISSING_HELICES: 1 - found / HELICES}
+    summary = (
+        f"{_CLAIMS[kind]}: it scores {score:.2f}, with {found} of {HELICES} helices "
+        f"in {len(protein.sequence):,} residues. "
+    )
+    for near in evidence.neighbours:
+        summary += (
+            f"The nearest known receptor is {near.entry_name or near.accession or 'unnamed'}, "
+            f"{near.identity:.0f}% identical over {near.coverage:.0f}% of this sequence."
+        )
+    if not evidence.neighbours:
+        summary += "No known receptor is close."
+    return Finding(
+        kind, (protein.key,), protein.labels, (), round(severity.get(kind, 1 - score), 4), summary, evidence
+    )
+
+
+def _neighbour(protein: Protein, other: Protein) -> Neighbour:
+    [aligned] = local_matches(protein.sequence, [other.sequence])
+    return Neighbour(other.accession, other.entry_name, other.species, other.labels, "nearest", *aligned)
+
+
+def _hydropathy(chains: Chains, index: int) -> tuple[float, ...]:
+    """Average the scale around points evenly spaced from the first residue to the last."""
+    length = chains.lengths[index]
+    if length < WIDTH:
+        return ()
+    centres = np.linspace(0, length - 1, min(length, PLOT_POINTS)).round().astype(int)
+    sums = chains.windows[chains.first[index] + np.clip(centres - WIDTH // 2, 0, length - WIDTH)]
+    return tuple(np.round(sums / (10 * WIDTH), 2).tolist())

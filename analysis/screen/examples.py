@@ -1,0 +1,107 @@
+"""The proteins of all sources as one table to learn from: their labels, their folds and their copies."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...records.labels import GPCRDB_LEVELS
+from ...records.proteins import GPCRDB, HUMAN, Protein, digest
+from ..kmers import kmer_matrix
+from .placement import Reference
+from .topology import Candidates, find_candidates
+
+FOLDS = 5
+MOST_PER_SIDE = 12_000  # receptors, and other membrane proteins
+MOST_REFERENCES = 6000
+RECEPTOR, OTHER_PROTEIN, UNKNOWN = 1, 0, -1
+
+
+@dataclass(frozen=True)
+class Examples:
+    """Rows are in the order of their sequences' hashes, so that any first part is a fair and stable sample."""
+
+    sources: list[str]
+    proteins: list[Protein]
+    labels: NDArray[np.int64]
+    lots: NDArray[np.int64]  # random numbers that depend only on the sequence and the seed
+    candidates: Candidates
+    sketches: NDArray[np.uint32]  # per candidate; close homologues tend to share theirs
+
+    @property
+    def folds(self) -> NDArray[np.int64]:
+        return self.lots % FOLDS
+
+    def without_fold(self, fold: int) -> NDArray[np.bool_]:
+        """Mark the rows that are neither in the fold nor another version of a protein in it."""
+        held_out = self.folds == fold
+        names = {name for row in np.flatnonzero(held_out) for name in _names(self.proteins[row])}
+        return ~held_out & [names.isdisjoint(_names(protein)) for protein in self.proteins]
+
+    def sample(self, label: int, allowed: NDArray[np.bool_]) -> Candidates:
+        """Take a bounded number of one side's candidates, and only one of those that share a sketch."""
+        eligible = np.flatnonzero((allowed & (self.labels == label))[self.candidates.rows])
+        _, firsts = np.unique(self.sketches[eligible], return_index=True)
+        return self.candidates.take(eligible[np.sort(firsts)[:MOST_PER_SIDE]])
+
+    def references(self, allowed: NDArray[np.bool_]) -> tuple[list[Reference], Candidates]:
+        """Choose the receptors that name others: each label in turn, and the best known of each first."""
+        rows = self.candidates.rows
+        eligible = np.flatnonzero((allowed & (self.labels == RECEPTOR))[rows]).tolist()
+        taken, turn = Counter(), {}
+        for index in sorted(eligible, key=lambda index: self._obscurity(rows[index])):
+            protein = self.proteins[rows[index]]
+            # Receptors with no label, or only a class, are told apart by their sketch.
+            kind = protein.labels if len(protein.labels) > 1 else self.sketches[index]
+            taken[kind] += protein.species != HUMAN
+            turn[index] = taken[kind]
+        kept = set(sorted(turn, key=turn.__getitem__)[:MOST_REFERENCES])
+        chosen = self.candidates.take(np.array([index for index in turn if index in kept], int))
+        return [self._reference(row) for row in chosen.rows.tolist()], chosen
+
+    def _obscurity(self, row: int) -> tuple[bool, bool, bool]:
+        protein = self.proteins[row]
+        return protein.species != HUMAN, not protein.reviewed, self.sources[row] != GPCRDB
+
+    def _reference(self, row: int) -> Reference:
+        protein, preferred = self.proteins[row], self.sources[row] == GPCRDB
+        path = protein.labels
+        family_level = 2 if preferred or len(path) == len(GPCRDB_LEVELS) else 1
+        family = path[min(family_level, len(path) - 1)] if len(path) > 1 else ""
+        return Reference(row, protein.entry_name or protein.key, path[0] if path else "", family, preferred)
+
+
+def gather(releases: Mapping[str, Sequence[Protein]], seed: int) -> Examples:
+    entries = sorted(
+        (int.from_bytes(digest(f"{seed} {protein.sequence}")[:7]), source, protein.key, protein)
+        for source, proteins in releases.items()
+        for protein in proteins
+        if protein.sequence
+    )
+    lots, sources, proteins = ([entry[column] for entry in entries] for column in (0, 1, 3))
+    in_gpcrdb = {text for one in releases.get(GPCRDB, ()) for text in (one.accession, one.sequence) if text}
+
+    def label(source: str, protein: Protein) -> int:
+        if source == GPCRDB or protein.is_gpcr:
+            return RECEPTOR
+        disputed = protein.accession in in_gpcrdb or protein.sequence in in_gpcrdb
+        return UNKNOWN if protein.is_gpcr is None or disputed else OTHER_PROTEIN
+
+    labels = np.array(list(map(label, sources, proteins)), int)
+    candidates = find_candidates([protein.sequence for protein in proteins])
+    sketches = _sketch([proteins[row].sequence for row in candidates.rows])
+    return Examples(sources, proteins, labels, np.array(lots, int), candidates, sketches)
+
+
+def _names(protein: Protein) -> list[str]:
+    return [name.upper() for name in (protein.key, protein.accession, protein.entry_name) if name]
+
+
+def _sketch(sequences: list[str]) -> NDArray[np.uint32]:
+    """Give the least hash of each sequence's 7-mers (MinHash; Broder 1997)."""
+    kmers = kmer_matrix(sequences, 7)
+    hashes = np.append(kmers.indices + 1, 0).astype(np.uint32) * np.uint32(2654435761)
+    hashes[-1] = ~np.uint32(0)
+    return np.minimum.reduceat(hashes, kmers.indptr[:-1])

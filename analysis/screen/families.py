@@ -1,0 +1,126 @@
+"""Sort unlabelled receptors into families of homologues, and learn a profile for each."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from Bio.Align import substitution_matrices
+from numpy.typing import NDArray
+from scipy.special import softmax
+
+from ..residues import AMINO_ACIDS, OTHER
+from .membrane import PITCH, WIDTH, Chains
+from .placement import SAME_FAMILY, identities
+from .profiles import ABSENT, HELICES, LETTERS, REACH, RELATED, Matches, Profiles, helix_residues, match, scan
+from .topology import PLAIN_BUNDLE
+
+MOST_PROFILES = 48
+SEEDS_AT_ONCE = 16
+ROUNDS = 4
+COVERED = 70.0  # a receptor that scores this many bits needs no profile of its own
+PSEUDOCOUNTS = 60.0  # many, since a profile is there to find the relatives that it has not seen
+NO_FAMILY = -1
+
+_BLOSUM = np.array(substitution_matrices.load("BLOSUM62").select(AMINO_ACIDS))  # in half bits
+
+
+@dataclass(frozen=True)
+class Families:
+    """Receptors, each aligned to the others of its family."""
+
+    receptors: Chains
+    family: NDArray[np.int64]
+    starts: NDArray[np.int64]
+    background: NDArray[np.float64]  # the residues of helices, so that being hydrophobic earns nothing
+
+    def profiles(self, included: NDArray[np.bool_] | bool = True) -> Profiles:
+        """Build a profile for each family that has included members, in the order of their numbers."""
+        family = np.where(included, self.family, NO_FAMILY)
+        members = [family == number for number in np.unique(family[family != NO_FAMILY])]
+        parts = [_estimate(self.receptors.take(rows), self.starts[rows], self.background) for rows in members]
+        return Profiles(*(np.array(arrays, np.float32) for arrays in zip(*parts, strict=True)))
+
+    def subfamilies(self) -> NDArray[np.intp]:
+        """Give each receptor the row of the first that has much the same helices."""
+        residues = helix_residues(self.receptors, self.starts)
+        leader = np.arange(len(residues))
+        for number in np.unique(self.family[self.family != NO_FAMILY]):
+            left = np.flatnonzero(self.family == number)
+            while len(left):
+                close = identities(residues[left], residues[left[:1]])[:, 0] >= SAME_FAMILY
+                close[0] = True
+                leader[left[close]], left = left[0], left[~close]
+        return leader
+
+
+def find_families(receptors: Chains, bundles: Matches) -> Families:
+    """Found families until every receptor with seven helices is in one.
+
+    A family starts from the clearest bundle that no profile covers yet, and takes in relatives over some
+    rounds, as PSI-BLAST does (Altschul et al. 1997, Nucleic Acids Res 25:3389).
+    """
+    counts = np.bincount(helix_residues(receptors, bundles.starts).ravel(), minlength=LETTERS)[:OTHER] + 1
+    family, starts = np.full(len(bundles.bits), NO_FAMILY), bundles.starts.copy()
+    families = Families(receptors, family, starts, counts / counts.sum())
+    bits = np.full(len(family), -np.inf)
+    clearest = np.argsort(-HELICES * bundles.helix_bits.min(axis=1) - bundles.bits, kind="stable")
+    waiting = clearest[(starts[clearest] != ABSENT).all(axis=1)]
+    count = 0
+    while len(waiting) and count < MOST_PROFILES:
+        # Few seeds at first, so that the large families are not split among them.
+        seeds = _unrelated(waiting[:SEEDS_AT_ONCE], families, bundles)[
+            : min(count + 2, MOST_PROFILES - count)
+        ]
+        family[seeds], starts[seeds], bits[seeds] = (
+            count + np.arange(len(seeds)),
+            bundles.starts[seeds],
+            np.inf,
+        )
+        uncovered = np.flatnonzero(bits < COVERED)
+        for _ in range(ROUNDS):
+            found = match(receptors.take(uncovered), families.profiles(family >= count))
+            joins = found.bits > np.maximum(RELATED, bits[uncovered])
+            if not joins.any():
+                break
+            rows, found = uncovered[joins], found.take(joins)
+            family[rows], starts[rows], bits[rows] = count + found.profile, found.starts, found.bits
+        count += len(seeds)
+        waiting = waiting[bits[waiting] < COVERED]
+    return families
+
+
+def _unrelated(rows: NDArray[np.intp], families: Families, bundles: Matches) -> NDArray[np.intp]:
+    """Keep the rows that are no relatives of an earlier one."""
+    alone = Families(
+        families.receptors.take(rows), np.arange(len(rows)), bundles.starts[rows], families.background
+    )
+    return rows[~np.tril(scan(alone.receptors, alone.profiles()) > RELATED, -1).any(axis=1)]
+
+
+def _estimate(members: Chains, starts: NDArray[np.int64], background: NDArray) -> tuple[NDArray, NDArray]:
+    """Build one profile, with position-based weights (Henikoff and Henikoff 1994, J Mol Biol 243:574)."""
+    cells = helix_residues(members, starts).reshape(len(starts), -1) + np.arange(HELICES * WIDTH) * LETTERS
+
+    def tally(weights: NDArray) -> NDArray:
+        sums = np.bincount(cells.ravel(), np.repeat(weights, cells.shape[1]), HELICES * WIDTH * LETTERS)
+        return sums.reshape(-1, LETTERS)[:, :OTHER]
+
+    seen = tally(np.ones(len(starts)))
+    kinds = np.maximum((seen > 0).sum(axis=1, keepdims=True), 1)
+    weights = np.pad(1 / np.maximum(seen * kinds, 1), ((0, 0), (0, 1))).ravel()[cells].sum(axis=1)
+    weights /= weights.sum()
+    observed = tally(weights) + 1e-6 * background
+    observed /= observed.sum(axis=1, keepdims=True)
+    evidence = kinds.mean() ** 1.5 - 1
+    substitutes = softmax(_BLOSUM * np.log(2) / 2 + np.log(background), axis=1)
+    shares = (evidence * observed + PSEUDOCOUNTS * observed @ substitutes) / (evidence + PSEUDOCOUNTS)
+    blocks = np.pad(np.log2(shares / background), ((0, 0), (0, 1)), constant_values=-0.25)
+
+    usual = np.exp2(PLAIN_BUNDLE.spacing[0]) * (np.arange(REACH) >= PITCH)
+    usual /= usual.sum(axis=1, keepdims=True)
+    both = (starts[:, 1:] != ABSENT) & (starts[:, :-1] != ABSENT)
+    offsets = np.abs(np.minimum(np.diff(starts), REACH - 1)[:, :, None] - np.arange(REACH))
+    nearby = 0.5 * (offsets == 0) + 0.1 * (2 / 3) ** offsets
+    distances = 0.75 * np.einsum("ml,mld->ld", both * weights[:, None], nearby) + 0.25 * usual
+    spacing = np.log2(np.maximum(32 * distances, 2.0**-7))
+    spacing[:, -1] = -7
+    return blocks.reshape(HELICES, WIDTH, LETTERS), spacing

@@ -1,0 +1,59 @@
+"""Where sequences are hydrophobic enough to cross a membrane (Kyte and Doolittle 1982, J Mol Biol 157:105)."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+
+from ..residues import encode
+
+WIDTH = 25  # a helix with the residues that anchor it
+PITCH = 23  # the least distance between the starts of two helices
+
+# Ten times the Kyte-Doolittle scale, by residue code. An unknown residue counts as an average one.
+HYDROPATHY = np.array(
+    [18, 25, -35, -35, 28, -4, -32, 45, -39, 38, 19, -35, -16, -35, -45, -8, -7, 42, -9, -13, -4], np.int16
+)
+POSSIBLE_HELIX = 0  # sums over a window; the most polar helices of receptors barely pass the first
+CLEAR_HELIX = 10 * WIDTH
+
+
+class Chains(NamedTuple):
+    """Some of a batch of sequences, which lie end to end in `codes`."""
+
+    codes: NDArray[np.uint8]
+    windows: NDArray[np.int16]  # the hydropathy of the WIDTH residues from here on
+    first: NDArray[np.int64]  # where each sequence begins
+    lengths: NDArray[np.int64]
+    helices: NDArray[np.int64]  # how many clear helices each has
+
+    def take(self, rows: NDArray) -> "Chains":
+        return Chains(self.codes, self.windows, self.first[rows], self.lengths[rows], self.helices[rows])
+
+
+def read_chains(sequences: Sequence[str]) -> Chains:
+    encoded = encode(sequences)
+    first, lengths = encoded.starts[:-1].copy(), encoded.lengths
+    chains = Chains(
+        encoded.codes, np.zeros(len(encoded.codes), np.int16), first, lengths, np.zeros_like(first)
+    )
+    _slide(*chains)
+    return chains
+
+
+@njit(cache=True, nogil=True)
+def _slide(codes: NDArray, windows: NDArray, first: NDArray, lengths: NDArray, helices: NDArray) -> None:
+    for row in range(len(first)):
+        chain, sums = codes[first[row] :], windows[first[row] :]
+        total = free = 0
+        for end in range(lengths[row]):
+            total += HYDROPATHY[chain[end]]
+            start = end - WIDTH + 1
+            if start >= 0:
+                sums[start] = total
+                if total >= CLEAR_HELIX and start >= free:
+                    helices[row] += 1
+                    free = start + WIDTH + 3
+                total -= HYDROPATHY[chain[start]]

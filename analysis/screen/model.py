@@ -1,0 +1,106 @@
+"""A trained screen. It is plain arrays, so loading it imports no learning library."""
+
+import os
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from threadpoolctl import threadpool_limits
+
+from ...records.proteins import Protein
+from ...records.screening import Verdict
+from .membrane import WIDTH
+from .placement import Shelf, place
+from .profiles import ABSENT, RELATED, Matches, Profiles, match
+from .topology import Candidates, find_candidates
+
+THRESHOLD = 0.5
+THREADS = min(os.cpu_count() or 1, 4)  # more would only wait for the reader
+BATCH_RESIDUES = 1_000_000
+BATCH_PROTEINS = 4000
+
+
+class Landmarks(NamedTuple):
+    """Training proteins that others are compared with, by a Gaussian kernel on their topology."""
+
+    centre: NDArray[np.float32]
+    scale: NDArray[np.float32]
+    points: NDArray[np.float32]  # centred and scaled
+
+    def likeness(self, features: NDArray[np.float32]) -> NDArray[np.float32]:
+        scaled = (features - self.centre) / self.scale
+        squares = (scaled**2).sum(axis=1, keepdims=True) + (self.points**2).sum(axis=1)
+        return np.exp((2 * scaled @ self.points.T - squares) / scaled.shape[1])
+
+
+@dataclass(frozen=True)
+class Model:
+    """The log-odds of a GPCR are a weighted sum of its best profile score and its likeness to landmarks."""
+
+    profiles: Profiles
+    landmarks: Landmarks
+    landmark_weights: NDArray[np.float32]
+    bit_weight: float
+    intercept: float
+    shelves: list[Shelf]
+
+    def screen(self, proteins: Iterable[Protein]) -> Iterator[Verdict]:
+        """Judge proteins in their order, reading only a few batches ahead."""
+        with threadpool_limits(1), ThreadPoolExecutor(THREADS) as pool:
+            running = deque()
+            for batch in _batches(proteins):
+                running.append(pool.submit(self._judge, batch))
+                if len(running) > THREADS:
+                    yield from running.popleft().result()
+            for task in running:
+                yield from task.result()
+
+    def score(self, candidates: Candidates) -> tuple[NDArray[np.float64], Matches]:
+        matches = match(candidates.chains, self.profiles)
+        topology = self.landmarks.likeness(candidates.features) @ self.landmark_weights
+        log_odds = self.intercept + self.bit_weight * matches.bits.astype(float) + topology
+        return np.round((1 + np.tanh(log_odds / 2)) / 2, 4), matches
+
+    def _judge(self, proteins: Sequence[Protein]) -> list[Verdict]:
+        candidates = find_candidates([protein.sequence for protein in proteins])
+        candidate_scores, matches = self.score(candidates)
+        scores = np.zeros(len(proteins))
+        scores[candidates.rows] = candidate_scores
+        verdicts = [
+            Verdict(one.key, False, score) for one, score in zip(proteins, scores.tolist(), strict=True)
+        ]
+        accepted = candidate_scores >= THRESHOLD
+        receptors, matches = candidates.take(accepted), matches.take(accepted)
+        placements = place(receptors.chains, matches, self.shelves)
+        for row, placed, spans in zip(
+            receptors.rows, placements, helix_spans(matches, receptors.bundles), strict=True
+        ):
+            nearest = placed.nearest.name if placed.nearest else ""
+            helices = ",".join(f"{first}-{last}" for first, last in spans)
+            key, score = verdicts[row].id, verdicts[row].score
+            verdicts[row] = Verdict(key, True, score, placed.gpcr_class, placed.family, nearest, helices)
+        return verdicts
+
+
+def helix_spans(matches: Matches, bundles: Matches) -> list[tuple[tuple[int, int], ...]]:
+    """Give each helix's 21 central residues, from 1: by the profile if it is a relative's, else by hydropathy."""
+    starts = np.where((matches.bits > RELATED)[:, None], matches.starts, bundles.starts)
+    return [
+        tuple((start + 3, start + WIDTH - 2) for start in row if start != ABSENT) for row in starts.tolist()
+    ]
+
+
+def _batches(proteins: Iterable[Protein]) -> Iterator[list[Protein]]:
+    batch, residues = [], 0
+    for protein in proteins:
+        batch.append(protein)
+        residues += len(protein.sequence)
+        if residues >= BATCH_RESIDUES or len(batch) >= BATCH_PROTEINS:
+            yield batch
+            batch, residues = [], 0
+    if batch:
+        yield batch

@@ -1,0 +1,45 @@
+"""The papers' measures, arranged for the appendix."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import zip_longest
+
+from ..records.evaluation import Confusion, Evaluation
+from ..records.motifs import MotifSequence
+from ..records.report import PastScore
+from .words import title
+
+MOST_SEQUENCES = 80  # in the block diagram
+
+
+def best(evaluation: Evaluation) -> Confusion | None:
+    """The matrix of the descriptor and classifier with the highest MCC, whose details the page shows."""
+    confusions = {(matrix.descriptor, matrix.classifier): matrix for matrix in evaluation.confusions}
+    scored = [score for score in evaluation.scores if (score.descriptor, score.classifier) in confusions]
+    score = max(scored, key=lambda score: score.mcc, default=None)
+    return confusions[score.descriptor, score.classifier] if score else None
+
+
+def svm_trends(past: Sequence[PastScore]) -> list[tuple[str, list[str], dict[str, list[float | None]]]]:
+    """For each branch scored more than once: its releases, and the SVM's MCC in each by descriptor."""
+    branches: dict[str, list[PastScore]] = defaultdict(list)
+    for entry in past:
+        if entry.score.classifier == "svm":
+            branches[entry.branch].append(entry)
+    trends = []
+    for branch, entries in branches.items():
+        releases = list(dict.fromkeys(entry.release for entry in entries))
+        mcc = {(entry.score.descriptor, entry.release): entry.score.mcc for entry in entries}
+        lines = {title(name): [mcc.get((name, release)) for release in releases] for name, _ in mcc}
+        if len(releases) > 1:
+            trends.append((branch, releases, lines))
+    return trends
+
+
+def drawn(sequences: Sequence[MotifSequence]) -> list[MotifSequence]:
+    """The rows of the block diagram. If there are too many, each label keeps an equal share."""
+    by_label: dict[str, list[int]] = defaultdict(list)
+    for index, sequence in enumerate(sequences):
+        by_label[sequence.label].append(index)
+    in_turn = [index for turn in zip_longest(*by_label.values()) for index in turn if index is not None]
+    return [sequences[index] for index in sorted(in_turn[:MOST_SEQUENCES])]

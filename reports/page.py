@@ -1,0 +1,46 @@
+"""The report of one release: a self-contained page, with its whole lists beside it."""
+
+from pathlib import Path
+
+from ..records.report import Report
+from . import appendix, logos, plots
+from .cards import Findings
+from .changes import Changes, largest
+from .edits import in_place
+from .folder import writing
+from .names import uniprot_url
+from .overview import Overview
+from .paths import INDEX, report_path
+from .rendering import render
+from .sheets import write_sheets
+
+MOST_ROWS = 250  # of any one table in the page
+
+
+def write_report(report: Report, directory: Path, *, pair: bool = False) -> Path:
+    """Write the page and its sheets. A `pair` of releases that are no neighbours gets its own folder."""
+    against = report.previous.label if pair and report.previous else None
+    path = report_path(directory, report.release.source, report.release.label, against)
+    overview = Overview(report)
+    with writing(path.parent) as folder:
+        write_sheets(report, folder)
+        # The page comes last, so that every file it links to is there.
+        page = render(
+            "report.html",
+            report=report,
+            overview=overview,
+            names=overview.names,
+            findings=Findings(overview),
+            changes=Changes(report),
+            index="../" * len(path.parent.relative_to(directory).parts) + INDEX,
+            edited_sheets=sorted(file.name for file in path.parent.glob("findings.edited-*.tsv")),
+            most_rows=MOST_ROWS,
+            appendix=appendix,
+            logos=logos,
+            plots=plots,
+            in_place=in_place,
+            largest=largest,
+            uniprot_url=uniprot_url,
+        )
+        folder.write(path.name, page)
+    return path

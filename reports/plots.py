@@ -1,0 +1,82 @@
+"""The pictures on a finding's card."""
+
+from collections.abc import Iterable
+
+from markupsafe import Markup
+
+from ..records.findings import Evidence, MapPoint
+from ..records.suspects import Suspect
+from .svg import Scale, figure, legend, path, round_ticks, tag, text, x_axis, y_axis
+from .words import clip, counted
+
+MOST_POINTS = 120  # of each role on a map
+MOST_VALUES = 300  # of a hydropathy curve
+
+# Shape repeats what colour says. A round cap makes a dot of a path of no length, which keeps a map small.
+_MARKS = {"other": "dots grey faint", "label": "dots c0", "proposed": "dots square c1"}
+
+
+def family_map(suspect: Suspect) -> Markup:
+    """The suspect among the members of its label, of the proposed one and of their neighbours."""
+    evidence = suspect.finding.evidence
+    points = evidence.family_map
+    width, bottom = 360, 220
+    x_ticks = round_ticks(min(point.x for point in points), max(point.x for point in points))
+    y_ticks = round_ticks(min(point.y for point in points), max(point.y for point in points))
+    x = Scale(x_ticks[0][0], x_ticks[-1][0], 56, width - 16)
+    y = Scale(y_ticks[0][0], y_ticks[-1][0], bottom, 12)
+    x_title, y_title = evidence.map_axes
+    parts = x_axis(x, y.end, bottom, x_ticks, x_title) + y_axis(y, x.start, x.end, y_ticks, y_title)
+
+    def spots(role: str) -> list[tuple[int, int]]:
+        return _thinned((point for point in points if point.role == role), x, y)
+
+    _, label, proposed = suspect.dispute
+    meanings = {"other": "Other labels", "label": clip(label, 40), "proposed": clip(proposed, 40)}
+    key = [("ring", "Suspect")]
+    for role, style in _MARKS.items():
+        if drawn := spots(role):
+            parts.append(tag("path", d="".join(f"M{x} {y}h.1" for x, y in drawn), class_=style))
+            key.insert(1, (style, meanings[role]))
+    for left, top in spots("suspect"):
+        parts += [
+            tag("circle", cx=left, cy=top, r=7, class_="ring"),
+            tag("circle", cx=left, cy=top, r=2.5, class_="fill"),
+        ]
+    return figure(width, bottom + 38, "Map of the family, with the suspect ringed", parts) + legend(key)
+
+
+def _thinned(points: Iterable[MapPoint], x: Scale, y: Scale) -> list[tuple[int, int]]:
+    """Drop points that others cover, on an ever coarser grid, so that lone ones always stay."""
+    spots = sorted({(round(x(point.x)), round(y(point.y))) for point in points})
+    cell = 1
+    while len(spots) > MOST_POINTS:
+        cell *= 2
+        spots = list({(left // cell, top // cell): (left, top) for left, top in spots}.values())
+    return spots
+
+
+def hydropathy(evidence: Evidence, length: int) -> Markup:
+    """The Kyte-Doolittle curve along the sequence, with the membrane helices as bands."""
+    values = evidence.hydropathy
+    width, top, bottom = 480, 18, 150
+    length = length or len(values)
+    x = Scale(1, length, 48, width - 18)
+    y_ticks = round_ticks(min(*values, -2), max(*values, 2), finest=1)
+    y = Scale(y_ticks[0][0], y_ticks[-1][0], bottom, top)
+    x_ticks = [(1, "1"), *(tick for tick in round_ticks(0, length, finest=1) if 1 < tick[0] <= length)]
+    parts = y_axis(y, x.start, x.end, y_ticks, "Hydropathy") + x_axis(x, bottom, bottom, x_ticks, "Residue")
+    for number, (first, last) in enumerate(evidence.helices, 1):
+        span = tag("title", f"Helix {number}: residues {first} to {last}")
+        band = x(last) - x(first)
+        parts.append(
+            tag("rect", span, x=x(first), y=top, width=band, height=bottom - top, class_="fill c1 faint")
+        )
+        if band >= 6:
+            parts.append(text(x(first) + band / 2, top - 5, str(number), "tick middle"))
+    along = Scale(0, len(values) - 1, x.start, x.end)
+    step = -(-len(values) // MOST_VALUES)
+    parts.append(path(((along(i), y(values[i])) for i in range(0, len(values), step)), "line thin c0"))
+    helices = counted(len(evidence.helices), "membrane helix", "membrane helices")
+    key = legend([("c0", "Kyte-Doolittle hydropathy"), ("c1 faint", helices)])
+    return figure(width, bottom + 38, f"Hydropathy along the sequence, with {helices}", parts) + key

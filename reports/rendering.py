@@ -1,0 +1,63 @@
+"""The templates, and the words that all of them may use."""
+
+import base64
+import hashlib
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import jinja2
+from markupsafe import Markup
+
+from ..records.labels import show
+from ..records.proteins import source_title
+from . import charts, words
+from .overview import subject_name
+
+TEMPLATES = Path(__file__).with_name("templates")
+
+
+def render(template: str, **context: Any) -> str:
+    return _environment().get_template(template).render(context)
+
+
+def _asset(name: str) -> Markup:
+    return Markup((TEMPLATES / name).read_text(encoding="utf-8"))
+
+
+def _fingerprint(script: str) -> str:
+    """What a content security policy needs in order to allow this one script and no other."""
+    return "sha256-" + base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
+
+
+@cache
+def _environment() -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(TEMPLATES),
+        autoescape=jinja2.select_autoescape(["html"]),
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.globals.update(
+        asset=_asset,
+        charts=charts,
+        CHANGES=words.CHANGES,
+        OUTCOMES=words.OUTCOMES,
+        STANDINGS=words.STANDINGS,
+        TROUBLES=words.TROUBLES,
+    )
+    environment.filters.update(
+        clip=words.clip,
+        counted=words.counted,
+        fingerprint=_fingerprint,
+        moment=words.moment,
+        named=words.title,
+        number=words.number,
+        show=show,
+        signed=words.signed,
+        source_title=source_title,
+        subject_name=subject_name,
+    )
+    return environment

@@ -1,0 +1,5 @@
+"""Finds doubtful labels among proteins. It knows label paths, and nothing of any one database."""
+
+from .detector import audit
+
+__all__ = ["audit"]

@@ -1,0 +1,38 @@
+"""The audit from end to end."""
+
+from collections.abc import Sequence
+
+from ...records.findings import Finding, FindingKind
+from ...records.progress import advance
+from ...records.proteins import HUMAN, Protein
+from .corpus import Corpus
+from .hearings import Court
+from .label_findings import conflicting_copies, inseparable_labels, not_judged
+from .protein_findings import describe
+from .verdicts import Verdicts
+
+TASK, STAGES = "Auditing labels", 3
+
+
+def audit(proteins: Sequence[Protein], *, reference_species: str = HUMAN, seed: int = 0) -> list[Finding]:
+    """List what is doubtful about the proteins' labels, worst first.
+
+    As in König et al. (2018), a label is suspect when models that never saw the protein reject it and agree
+    on another. Proteins without a sequence or a label take no part. The seed draws the samples that stand in
+    for large labels.
+    """
+    advance(TASK, 0, STAGES)
+    corpus = Corpus(proteins, reference_species, seed)
+    court = Court(corpus)
+    advance(TASK, 1, STAGES)
+    verdicts = Verdicts(court, court.hear_all())
+    advance(TASK, 2, STAGES)
+    findings = [
+        *describe(corpus, verdicts),
+        *conflicting_copies(corpus, court.suspicion),
+        *inseparable_labels(corpus, verdicts.inseparable),
+        *not_judged(proteins, corpus, verdicts.loose_labels),
+    ]
+    advance(TASK, STAGES, STAGES)
+    rank = {kind: number for number, kind in enumerate(FindingKind)}
+    return sorted(findings, key=lambda finding: (rank[finding.kind], -finding.score))

@@ -1,0 +1,117 @@
+"""The second test, for labels that the first left in doubt: alignment to witnesses of both sides."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...records.labels import LabelPath, shared_depth, within
+from ..kmers import in_batches
+from .corpus import NONE, Corpus
+from .panels import DISTRUSTED, Neighbourhoods, Panels
+from .scores import Scores
+from .suspicion import Hearing, Side, suspicion_of
+
+CLEAR = 0.15  # a label with this much support, and this far ahead of any other, needs no hearing
+SETTLED = 0.6  # a label this far ahead is safe whichever witnesses leave
+FRIENDS_HEARD, RIVALS_HEARD = 6, 8
+MOST_COMPARED = 1000  # bounds the work for one entry in a huge label
+
+
+class Court:
+    def __init__(self, corpus: Corpus) -> None:
+        self.corpus = corpus
+        self.neighbourhoods = Neighbourhoods(corpus)
+        self.scores = Scores(corpus.sequences)
+        self.suspicion = np.zeros(len(corpus))
+
+    def hear_all(self) -> list[Hearing]:
+        """Try every label, then again without the witnesses that the first round made suspect."""
+        entries = np.flatnonzero(~self.corpus.defining & (self.corpus.judged_depths > 0))
+        hearings = []
+        for _ in range(2):
+            panels = self.neighbourhoods.seat(entries, self.suspicion)
+            hearings = self._hear_doubtful(panels)
+            self.suspicion = np.zeros(len(self.corpus))
+            for hearing in hearings:
+                self.suspicion[hearing.entry] = suspicion_of(hearing)
+            entries = entries[panels.margin > -SETTLED]
+        return hearings
+
+    def _hear_doubtful(self, panels: Panels) -> list[Hearing]:
+        doubtful = np.flatnonzero((panels.margin > -CLEAR) | (panels.support < CLEAR))
+
+        def hear_batch(rows: slice) -> list[Hearing]:
+            # For remote relatives the search's order is better than the panel's, so both name witnesses.
+            entries = panels.entries[doubtful[rows]]
+            hits = np.hstack([*self.neighbourhoods.hits[entries].swapaxes(0, 1)])
+            friendly, hostile = self.neighbourhoods.sides(entries, hits, self.suspicion)
+            return [
+                self._hear(Panels(*(column[row] for column in panels)), found[friends], found[rivals])
+                for row, found, friends, rivals in zip(doubtful[rows], hits, friendly, hostile, strict=True)
+            ]
+
+        return [hearing for batch in in_batches(hear_batch, len(doubtful), 50) for hearing in batch]
+
+    def _hear(self, panel: Panels, found_friends: NDArray, found_rivals: NDArray) -> Hearing:
+        corpus, entry = self.corpus, int(panel.entries)
+        label = corpus.judged[entry]
+        seats = np.concatenate([panel.friends, panel.rivals]).tolist()
+        weights = [(corpus.paths[one], w) for one, w in zip(seats, panel.weights.tolist(), strict=True) if w]
+        friends = _distinct(FRIENDS_HEARD, panel.friends[:3], found_friends[:2], panel.friends)
+        rivals = _distinct(RIVALS_HEARD, panel.rivals[:5], found_rivals[:3], panel.rivals)
+        references = {label: self._reference(entry, label)}
+        if rivals:  # most often the one proposed, and so worth a place in the same alignment
+            references[corpus.paths[rivals[0]]] = self._reference(entry, corpus.paths[rivals[0]])
+        scores = self.scores.of(entry, [*friends, *rivals, *references.values()])
+
+        def support(branch: LabelPath) -> float:
+            return sum(weight for path, weight in weights if within(path, branch))
+
+        def side(path: LabelPath, branch: LabelPath, witnesses: list[int]) -> Side:
+            ranked = sorted(
+                (one for one in witnesses if within(corpus.paths[one], branch)), key=lambda one: -scores[one]
+            )
+            reference = references[path] if path in references else self._reference(entry, path)
+            reference_score = self.scores.of(entry, [reference])[reference]
+            return Side(
+                path, support(branch), ranked, [scores[one] for one in ranked], reference, reference_score
+            )
+
+        def appeal(rival: int) -> float:
+            return support(corpus.paths[rival]) + 0.5 * math.log(max(scores[rival], 1))
+
+        copies = int(corpus.near_copies(np.array([entry]), self.neighbourhoods.hits[None, entry, 0]).sum())
+        if not rivals:
+            return Hearing(entry, side(label, label, friends), None, copies, 0)
+        # The two labels are weighed at the level where they part.
+        proposed = corpus.paths[max(rivals, key=appeal)]
+        depth = shared_depth(label, proposed) + 1
+        own = side(label, label[:depth], friends + rivals)
+        vacancy = self._species_has_another(entry, label) - self._species_has_another(entry, proposed)
+        return Hearing(entry, own, side(proposed, proposed[:depth], rivals), copies, vacancy)
+
+    def _species_has_another(self, entry: int, label: LabelPath) -> bool:
+        others = self.corpus.by_species.get((label, self.corpus.proteins[entry][0].species), [])
+        others = np.array([other for other in others[:MOST_COMPARED] if other != entry], np.int32)
+        return not self.corpus.near_copies(np.array([entry]), others[None]).all()
+
+    def _reference(self, entry: int, label: LabelPath) -> int:
+        """Choose what an entry is measured against: the definer, the nearest reference, or the anchor."""
+        corpus, anchor = self.corpus, self.corpus.anchors[label]
+        if corpus.defining[anchor] and corpus.paths[anchor] == label:
+            return anchor
+        others = corpus.references[label][:MOST_COMPARED]
+        others = others[(self.suspicion[others] < DISTRUSTED) & (others != entry)]
+        if within(corpus.paths[entry], label):
+            others = others[~corpus.near_copies(np.array([entry]), others[None])[0]]
+        if not len(others):
+            if anchor != entry:
+                return anchor
+            others = corpus.sample(label)
+        return corpus.closest(entry, others[others != entry])
+
+
+def _distinct(count: int, *lists: NDArray) -> list[int]:
+    return [entry for entry in dict.fromkeys(np.concatenate(lists).tolist()) if entry != NONE][:count]

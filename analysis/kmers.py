@@ -1,0 +1,107 @@
+"""Sequences as sparse rows of k-mers, and a search for the nearest whose cost per query is bounded."""
+
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+import numpy as np
+from joblib import Parallel, delayed
+from numba import njit
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from .residues import OTHER, encode
+
+HOLDERS_PER_KMER = 64
+
+T = TypeVar("T")
+
+
+def in_batches(work: Callable[[slice], T], count: int, size: int = 500) -> list[T]:
+    """Call `work` on consecutive slices of `count` rows, on all cores. No rows make one empty slice."""
+    tasks = (delayed(work)(slice(start, start + size)) for start in range(0, max(count, 1), size))
+    return list(Parallel(n_jobs=-1, prefer="threads")(tasks))  # pyright: ignore[reportReturnType]
+
+
+def kmer_matrix(sequences: Sequence[str], k: int) -> csr_array:
+    """Mark the k-mers of each sequence, in 20^k columns. Those with an unknown residue are left out."""
+    batches = in_batches(lambda rows: _distinct_kmers(sequences[rows], k), len(sequences))
+    columns, counts = (np.concatenate(part) for part in zip(*batches, strict=True))
+    starts = np.concatenate([[0], np.cumsum(counts)]).astype(np.int32)
+    return csr_array((np.ones(len(columns), bool), columns, starts), shape=(len(sequences), OTHER**k))
+
+
+def nearest(kmers: csr_array, groups: NDArray[np.int32], count: int) -> NDArray[np.int32]:
+    """Find for each row the `count` nearest other rows inside its group, and as many outside it.
+
+    The result's shape is (rows, 2, count): inside before outside, best first, and padded with -1.
+    A shared k-mer counts by its inverse document frequency (Spärck Jones 1972). Of a common k-mer only
+    some holders are visited, so the time per row does not grow with the database and the order is rough.
+    """
+    holders = kmers.tocsc()
+    brevity = (1 / np.sqrt(1 + np.diff(kmers.indptr))).astype(np.float32)
+    hits = np.full((len(groups), 2, count), -1, np.int32)
+
+    def search(rows: slice) -> None:
+        arrays = (kmers.indptr, kmers.indices, holders.indptr, holders.indices)
+        sums, scores = np.zeros(len(groups), np.float32), np.zeros(hits[rows].shape, np.float32)
+        _search(*arrays, groups, brevity, rows.start, sums, np.empty_like(groups), scores, hits[rows])
+
+    in_batches(search, len(groups))
+    return hits
+
+
+def _distinct_kmers(sequences: Sequence[str], k: int) -> tuple[NDArray[np.int32], NDArray[np.intp]]:
+    # The X after each sequence keeps a k-mer from spanning two.
+    encoded = encode([sequence + "X" for sequence in sequences])
+    codes = np.concatenate([encoded.codes, np.full(k, OTHER, np.uint8)])
+    cells = np.repeat(np.arange(len(sequences)), encoded.lengths)
+    known = np.ones(len(cells), bool)
+    for offset in range(k):
+        residues = codes[offset : offset + len(cells)]
+        cells *= OTHER
+        cells += residues
+        known &= residues != OTHER
+    cells = np.sort(cells[known])
+    rows, columns = np.divmod(cells[np.diff(cells, prepend=-1) > 0], OTHER**k)
+    return columns.astype(np.int32), np.bincount(rows, minlength=len(sequences))
+
+
+@njit(cache=True, nogil=True)
+def _search(
+    kmer_starts: NDArray,
+    kmers: NDArray,
+    holder_starts: NDArray,
+    holders: NDArray,
+    groups: NDArray,
+    brevity: NDArray,
+    first: int,
+    sums: NDArray,
+    touched: NDArray,
+    scores: NDArray,
+    hits: NDArray,
+) -> None:
+    for row in range(len(hits)):
+        query = first + row
+        found = 0
+        for position in range(kmer_starts[query], kmer_starts[query + 1]):
+            start, end = holder_starts[kmers[position]], holder_starts[kmers[position] + 1]
+            weight = np.float32(np.log(1 + len(groups) / (end - start)))
+            at = start + position * 2654435761 % (end - start)  # each visit starts somewhere else
+            for _ in range(min(end - start, HOLDERS_PER_KMER)):
+                target = holders[at]
+                at = at + 1 if at + 1 < end else start
+                if sums[target] == 0:
+                    touched[found] = target
+                    found += 1
+                sums[target] += weight
+        for position in range(found):
+            target = touched[position]
+            score = sums[target] * brevity[target]
+            sums[target] = 0
+            side, rank = int(groups[target] != groups[query]), hits.shape[2] - 1
+            if target != query and score > scores[row, side, rank]:
+                while rank and score > scores[row, side, rank - 1]:
+                    scores[row, side, rank] = scores[row, side, rank - 1]
+                    hits[row, side, rank] = hits[row, side, rank - 1]
+                    rank -= 1
+                scores[row, side, rank], hits[row, side, rank] = score, target

@@ -6,12 +6,12 @@ from numpy.typing import NDArray
 from ...records.findings import Evidence, Finding, FindingKind, Neighbour
 from ...records.proteins import GPCRDB, Protein
 from ..alignment import local_matches
-from .examples import Examples
+from .examples import RECEPTOR, Examples
 from .membrane import WIDTH, Chains, read_chains
 from .model import Model, helix_spans
 from .placement import place
-from .profiles import ABSENT, HELICES, RELATED, match
-from .topology import find_bundles
+from .profiles import ABSENT, HELICES, RELATED, Matches, match
+from .topology import WEAKEST_HELIX, find_bundles
 
 # Well clear of the threshold, so that a finding is worth reading and survives the next training.
 UNLIKELY = 0.1
@@ -32,25 +32,34 @@ def judge_fold(examples: Examples, fold: int, model: Model) -> tuple[NDArray, di
     candidates = examples.candidates.take(in_fold[examples.candidates.rows])
     scores, partial = np.zeros(len(in_fold)), np.zeros(len(in_fold), bool)
     scores[candidates.rows], matches = model.score(candidates)
-    # A helix is missing only if neither the profile nor hydropathy finds seven.
-    lacking = (matches.starts == ABSENT).any(axis=1) & (candidates.bundles.starts == ABSENT).any(axis=1)
-    partial[candidates.rows] = lacking & (matches.bits > RELATED)
-    kinds = {
-        row: kind
-        for row in np.flatnonzero(in_fold).tolist()
-        if (kind := _doubt(examples.sources[row], examples.proteins[row], scores[row], partial[row]))
-    }
+    partial[candidates.rows] = _partial(matches, candidates.bundles)
+    disputed = (examples.labels == RECEPTOR) & (partial | (scores < UNLIKELY))
+    lacks_keyword = np.array([protein.is_gpcr is False for protein in examples.proteins]) & (scores > LIKELY)
+    rows = np.flatnonzero(in_fold & (disputed | lacks_keyword)).tolist()
 
-    chains = read_chains([examples.proteins[row].sequence for row in kinds])
-    matches = match(chains, model.profiles)
-    spans, placements = helix_spans(matches, find_bundles(chains)), place(chains, matches, model.shelves)
+    # A second look, without the filter, which drops receptors that have lost most of their helices
+    chains = read_chains([examples.proteins[row].sequence for row in rows])
+    matches, bundles = match(chains, model.profiles), find_bundles(chains)
+    partial, spans = _partial(matches, bundles), helix_spans(matches, bundles)
     findings = {}
-    for index, (row, kind) in enumerate(kinds.items()):
-        protein, nearest = examples.proteins[row], placements[index].nearest
-        neighbours = (_neighbour(protein, examples.proteins[nearest.row]),) if nearest else ()
-        evidence = Evidence(neighbours, helices=spans[index], hydropathy=_hydropathy(chains, index))
-        findings[row] = _finding(kind, protein, float(scores[row]), evidence)
+    for index, (row, placed) in enumerate(zip(rows, place(chains, matches, model.shelves), strict=True)):
+        protein = examples.proteins[row]
+        if kind := _doubt(examples.sources[row], protein, scores[row], partial[index]):
+            neighbours = (
+                (_neighbour(protein, examples.proteins[placed.nearest.row]),) if placed.nearest else ()
+            )
+            evidence = Evidence(neighbours, helices=spans[index], hydropathy=_hydropathy(chains, index))
+            findings[row] = _finding(kind, protein, float(scores[row]), evidence)
     return scores, findings
+
+
+def _partial(matches: Matches, bundles: Matches) -> NDArray[np.bool_]:
+    """Mark the relatives of receptors in which neither the profile nor hydropathy finds seven helices."""
+    return (
+        (matches.bits > RELATED)
+        & (matches.starts == ABSENT).any(axis=1)
+        & (bundles.helix_bits <= WEAKEST_HELIX).any(axis=1)
+    )
 
 
 def _doubt(source: str, protein: Protein, score: float, partial: bool) -> FindingKind | None:
@@ -58,10 +67,10 @@ def _doubt(source: str, protein: Protein, score: float, partial: bool) -> Findin
         return FindingKind.MISSING_HELICES
     if source == GPCRDB:
         return FindingKind.NOT_GPCR_LIKE if score < UNLIKELY else None
+    if not protein.is_gpcr:
+        return FindingKind.MISSING_KEYWORD
     # A piece of a receptor has its keyword rightly.
-    if protein.is_gpcr and score < UNLIKELY and not (partial or protein.fragment):
-        return FindingKind.DOUBTFUL_KEYWORD
-    return FindingKind.MISSING_KEYWORD if protein.is_gpcr is False and score > LIKELY else None
+    return FindingKind.DOUBTFUL_KEYWORD if score < UNLIKELY and not (partial or protein.fragment) else None
 
 
 def _finding(kind: FindingKind, protein: Protein, score: float, evidence: Evidence) -> Finding:

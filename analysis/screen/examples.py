@@ -21,7 +21,7 @@ RECEPTOR, OTHER_PROTEIN, UNKNOWN = 1, 0, -1
 
 @dataclass(frozen=True)
 class Examples:
-    """Rows are in the order of their sequences' hashes, so that any first part is a fair and stable sample."""
+    """Rows are in the order of their lots, so that any first part is a fair and stable sample."""
 
     sources: list[str]
     proteins: list[Protein]

@@ -1,6 +1,6 @@
 """Sort unlabelled receptors into families of homologues, and learn a profile for each."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from Bio.Align import substitution_matrices
@@ -15,7 +15,8 @@ from .topology import PLAIN_BUNDLE
 
 MOST_PROFILES = 48
 SEEDS_AT_ONCE = 16
-ROUNDS = 4
+TRIAL_ROUNDS, ROUNDS = 2, 4
+SIGNAL_PEPTIDE = 10  # a first helix that starts before this residue may be one
 COVERED = 70.0  # a receptor that scores this many bits needs no profile of its own
 PSEUDOCOUNTS = 60.0  # many, since a profile is there to find the relatives that it has not seen
 NO_FAMILY = -1
@@ -53,39 +54,66 @@ class Families:
 
 
 def find_families(receptors: Chains, bundles: Matches) -> Families:
-    """Found families until every receptor with seven helices is in one.
-
-    A family starts from the clearest bundle that no profile covers yet, and takes in relatives over some
-    rounds, as PSI-BLAST does (Altschul et al. 1997, Nucleic Acids Res 25:3389).
-    """
+    """Found families, each from the clearest bundle that no profile covers yet, until none is left."""
     counts = np.bincount(helix_residues(receptors, bundles.starts).ravel(), minlength=LETTERS)[:OTHER] + 1
-    family, starts = np.full(len(bundles.bits), NO_FAMILY), bundles.starts.copy()
-    families = Families(receptors, family, starts, counts / counts.sum())
-    bits = np.full(len(family), -np.inf)
-    clearest = np.argsort(-HELICES * bundles.helix_bits.min(axis=1) - bundles.bits, kind="stable")
-    waiting = clearest[(starts[clearest] != ABSENT).all(axis=1)]
+    size = len(bundles.bits)
+    families = Families(receptors, np.full(size, NO_FAMILY), bundles.starts.copy(), counts / counts.sum())
+    bits = np.full(size, -np.inf)
+    clarity = bundles.bits + HELICES * bundles.helix_bits.min(axis=1)
+    waiting = np.lexsort((-clarity, bundles.starts[:, 0] < SIGNAL_PEPTIDE))
+    waiting = waiting[(bundles.starts[waiting] != ABSENT).all(axis=1)]
     count = 0
     while len(waiting) and count < MOST_PROFILES:
         # Few seeds at first, so that the large families are not split among them.
         seeds = _unrelated(waiting[:SEEDS_AT_ONCE], families, bundles)[
             : min(count + 2, MOST_PROFILES - count)
         ]
-        family[seeds], starts[seeds], bits[seeds] = (
-            count + np.arange(len(seeds)),
-            bundles.starts[seeds],
-            np.inf,
+        rows = np.flatnonzero(bits < COVERED)
+        pool, plain = (
+            Families(receptors.take(rows), rows, bundles.starts[rows], families.background),
+            bundles.starts[rows],
         )
-        uncovered = np.flatnonzero(bits < COVERED)
-        for _ in range(ROUNDS):
-            found = match(receptors.take(uncovered), families.profiles(family >= count))
-            joins = found.bits > np.maximum(RELATED, bits[uncovered])
-            if not joins.any():
-                break
-            rows, found = uncovered[joins], found.take(joins)
-            family[rows], starts[rows], bits[rows] = count + found.profile, found.starts, found.bits
+        grown, _ = _grow(pool, np.searchsorted(rows, seeds), TRIAL_ROUNDS)
+        typical = np.array([_most_typical(grown, number, plain) for number in range(len(seeds))])
+        grown, grown_bits = _grow(pool, typical, ROUNDS)
+        joins = (grown.family != NO_FAMILY) & (grown_bits > bits[rows])
+        rows = rows[joins]
+        families.family[rows], families.starts[rows] = count + grown.family[joins], grown.starts[joins]
+        bits[rows] = grown_bits[joins]
         count += len(seeds)
-        waiting = waiting[bits[waiting] < COVERED]
+        waiting = waiting[(bits[waiting] < COVERED) & ~np.isin(waiting, seeds)]
     return families
+
+
+def _grow(pool: Families, seeds: NDArray[np.intp], rounds: int) -> tuple[Families, NDArray]:
+    """Let each seed take in its relatives, as PSI-BLAST does (Altschul et al. 1997, Nucleic Acids Res 25:3389)."""
+    grown = replace(pool, family=np.full(len(pool.starts), NO_FAMILY), starts=pool.starts.copy())
+    bits = np.full(len(pool.starts), RELATED)
+    grown.family[seeds], bits[seeds] = np.arange(len(seeds)), np.inf
+    for _ in range(rounds):
+        found = match(pool.receptors, grown.profiles())
+        joins = found.bits > bits
+        if not joins.any():
+            break
+        grown.family[joins], grown.starts[joins], bits[joins] = (
+            found.profile[joins],
+            found.starts[joins],
+            found.bits[joins],
+        )
+    return grown, bits
+
+
+def _most_typical(families: Families, number: int, plain: NDArray[np.int64]) -> np.intp:
+    """Find the member whose helices by hydropathy lie where most members have theirs.
+
+    It makes a safer seed than the clearest bundle, which may count a signal peptide and miss the last helix.
+    """
+    rows = np.flatnonzero((families.family == number) & (plain != ABSENT).all(axis=1))
+    aligned = families.starts[rows][:, None, :]
+    offsets = np.where(aligned == ABSENT, np.inf, plain[rows][:, :, None] - aligned)
+    nearest = np.abs(offsets).argmin(axis=2, keepdims=True)
+    places = (nearest * WIDTH + np.take_along_axis(offsets, nearest, 2).clip(-WIDTH, WIDTH))[:, :, 0]
+    return rows[np.abs(places - np.median(places, axis=0)).sum(axis=1).argmin()]
 
 
 def _unrelated(rows: NDArray[np.intp], families: Families, bundles: Matches) -> NDArray[np.intp]:

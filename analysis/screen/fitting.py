@@ -7,9 +7,9 @@ from sklearn.linear_model import LogisticRegression
 from ...records.errors import TooLittleData
 from .examples import FOLDS, OTHER_PROTEIN, RECEPTOR, Examples
 from .families import COVERED, NO_FAMILY, Families, find_families
-from .model import Landmarks, Model
+from .model import CHANCE_DECAY, Landmarks, Model
 from .placement import shelve
-from .profiles import match, scan
+from .profiles import RELATED, match, scan
 from .topology import Candidates
 
 FEWEST = 10  # receptors, and other membrane proteins
@@ -68,12 +68,13 @@ def fit_model(examples: Examples, allowed: NDArray[np.bool_]) -> Model:
         (topology_weight * whitening @ np.mean([one.coef_[0] for one in classifiers], axis=0)).astype("f4"),
         float(bit_weight),
         float(stack.intercept_[0] + topology_weight * np.mean([one.intercept_ for one in classifiers])),
+        max(RELATED + 5, float(np.quantile(evidence[~is_receptor, 1], 0.99)) + 10 / CHANCE_DECAY),
         shelve(references, chosen.chains, profiles),
     )
 
 
 def _trusted(families: Families, others: Candidates) -> NDArray[np.bool_]:
-    """Mark the members of real families. One with more relatives among the others stems from a wrong label."""
+    """Mark the members of real families. One that is mostly non-GPCRs stems from a wrong label."""
     members = families.family != NO_FAMILY
     if not members.any():
         return members

@@ -1,4 +1,4 @@
-"""Where sequences are hydrophobic enough to cross a membrane (Kyte and Doolittle 1982, J Mol Biol 157:105)."""
+"""Where sequences could cross a membrane (Kyte and Doolittle 1982, J Mol Biol 157:105)."""
 
 from collections.abc import Sequence
 from typing import NamedTuple

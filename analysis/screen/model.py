@@ -16,10 +16,11 @@ from ...records.screening import Verdict
 from .membrane import WIDTH
 from .placement import Shelf, place
 from .profiles import ABSENT, RELATED, Matches, Profiles, match
-from .topology import Candidates, find_candidates
+from .topology import WEAKEST_HELIX, Candidates, find_candidates
 
 THRESHOLD = 0.5
 THREADS = min(os.cpu_count() or 1, 4)  # more would only wait for the reader
+CHANCE_DECAY = 0.5  # per bit, of the logarithm of the share of unrelated proteins that score so high
 BATCH_RESIDUES = 1_000_000
 BATCH_PROTEINS = 4000
 
@@ -46,6 +47,7 @@ class Model:
     landmark_weights: NDArray[np.float32]
     bit_weight: float
     intercept: float
+    beyond_chance: float  # the bits at which homology alone gives even odds
     shelves: list[Shelf]
 
     def screen(self, proteins: Iterable[Protein]) -> Iterator[Verdict]:
@@ -62,7 +64,11 @@ class Model:
     def score(self, candidates: Candidates) -> tuple[NDArray[np.float64], Matches]:
         matches = match(candidates.chains, self.profiles)
         topology = self.landmarks.likeness(candidates.features) @ self.landmark_weights
-        log_odds = self.intercept + self.bit_weight * matches.bits.astype(float) + topology
+        bits = matches.bits.astype(float)
+        # Plain homology suffices: a fragment, or a family new to the model, has an unfamiliar topology.
+        log_odds = np.logaddexp(
+            self.intercept + self.bit_weight * bits + topology, CHANCE_DECAY * (bits - self.beyond_chance)
+        )
         return np.round((1 + np.tanh(log_odds / 2)) / 2, 4), matches
 
     def _judge(self, proteins: Sequence[Protein]) -> list[Verdict]:
@@ -87,8 +93,9 @@ class Model:
 
 
 def helix_spans(matches: Matches, bundles: Matches) -> list[tuple[tuple[int, int], ...]]:
-    """Give each helix's 21 central residues, from 1: by the profile if it is a relative's, else by hydropathy."""
-    starts = np.where((matches.bits > RELATED)[:, None], matches.starts, bundles.starts)
+    """Give each helix's 21 central residues, from 1: by a relative's profile, else by hydropathy."""
+    hydrophobic = np.where(bundles.helix_bits > WEAKEST_HELIX, bundles.starts, ABSENT)
+    starts = np.where((matches.bits > RELATED)[:, None], matches.starts, hydrophobic)
     return [
         tuple((start + 3, start + WIDTH - 2) for start in row if start != ABSENT) for row in starts.tolist()
     ]

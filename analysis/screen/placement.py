@@ -14,8 +14,8 @@ from .membrane import WIDTH, Chains
 from .profiles import HELICES, RELATED, Matches, Profiles, align, helix_residues, scan
 
 # Shares of identical residues in the helices
-SAME_FAMILY = 0.5
-SAME_CLASS = 0.25
+SAME_FAMILY = 0.55
+SAME_CLASS = 0.3
 FEWEST_COLUMNS = 3 * WIDTH  # a shorter match counts as this long, since it may be luck
 
 

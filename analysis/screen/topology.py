@@ -15,6 +15,7 @@ from .membrane import HYDROPATHY, WIDTH, Chains, read_chains
 from .profiles import ABSENT, HELICES, LETTERS, MISSING, REACH, Matches, Profiles, align
 
 WEAKEST_BUNDLE = -18.0  # bits; about five helices
+WEAKEST_HELIX = -2.0  # bits; a mean hydropathy of about 0.7
 TAIL = 30  # residues next to the bundle that count as its ends
 _KINDS = ("KR", "DE", "FWY", "ILV", "AG", "ST", "NQH", "P", "C", "W", "N")
 _OF_KIND = np.array([[letter in kind for kind in _KINDS] for letter in AMINO_ACIDS], np.float32)
@@ -65,7 +66,7 @@ def find_bundles(chains: Chains) -> Matches:
 
 
 def _describe(chains: Chains, bundles: Matches) -> NDArray[np.float32]:
-    """Give each sequence a row of numbers, reading its bundle as a receptor's, with the N-terminus outside."""
+    """Give each sequence a row of numbers, reading its bundle as a receptor's: N-terminus outside."""
     order = np.argsort(bundles.starts == ABSENT, axis=1, kind="stable")
     starts, helix_bits = (np.take_along_axis(x, order, 1) for x in (bundles.starts, bundles.helix_bits))
     placed = starts != ABSENT

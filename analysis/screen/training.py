@@ -1,4 +1,4 @@
-"""Train the screen on the latest releases, and judge each of their proteins with a model that never saw it."""
+"""Train the screen on the latest releases, and judge each protein with a model that never saw it."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass

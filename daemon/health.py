@@ -8,6 +8,7 @@ from sqlmodel import Session
 from ..records.health import SourceHealth
 from ..steps.settings import STEP_NAMES
 from ..storage.outbox import unsent
+from ..storage.publications import unannounced
 from ..storage.releases import latest_snapshots
 from ..storage.tables import Task, Watch
 from ..storage.tasks import CYCLE, EVERY_SOURCE, all_tasks
@@ -71,11 +72,8 @@ def cycle_is_due(session: Session, settings: Settings, now: datetime) -> bool:
         return True
     tasks = watched_tasks(session, settings)
     interrupted = any(task.tried_at > max(cycles) for task in tasks if task.source != EVERY_SOURCE)
-    return (
-        interrupted
-        or any(task.failures for task in tasks)
-        or bool(unsent(session, settings.email.recipients))
-    )
+    untold = unannounced(session) or unsent(session, settings.email.recipients)
+    return interrupted or any(task.failures for task in tasks) or bool(untold)
 
 
 def _late(settings: Settings, cycle: Task | None, watch: Watch | None, now: datetime) -> Iterator[str]:

@@ -51,7 +51,7 @@ def _schedule(line: str) -> str:
     return line
 
 
-Location = Annotated[Path, AfterValidator(_anchored), Field(validate_default=True)]
+Location = Annotated[Path, AfterValidator(_anchored)]
 Line = Annotated[str, AfterValidator(_one_line)]
 Url = Annotated[Line, AfterValidator(_url)]
 Address = Annotated[Line, AfterValidator(_address)]
@@ -59,12 +59,12 @@ Seconds = Annotated[float, Field(gt=0, le=86_400)]
 
 
 class StorageSettings(Section):
-    database: Location = Path("state/gpcrwatch.db")
+    database: Location = Field(Path("state/gpcrwatch.db"), validate_default=True)
     busy_seconds: Seconds = 30
 
 
 class ReportSettings(Section):
-    directory: Location = Path("state/reports")
+    directory: Location = Field(Path("state/reports"), validate_default=True)
     url: Url = ""
     sample: bool = False
 

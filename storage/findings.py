@@ -4,7 +4,7 @@ from collections import defaultdict
 from functools import cache
 
 from pydantic import TypeAdapter
-from sqlalchemy import ColumnElement, text, tuple_
+from sqlalchemy import ColumnElement, column, table, tuple_
 from sqlmodel import Session, col, select
 
 from ..records.findings import Evidence, Finding, FindingKind
@@ -22,7 +22,11 @@ def evidence_format() -> TypeAdapter[Evidence]:
 
 def is_current() -> ColumnElement[bool]:
     """Holds for the findings of the latest release that each step has analysed."""
-    current = text("SELECT release_id, step FROM analyses WHERE is_current").columns()
+    current = (
+        select(column("release_id"), column("step"))
+        .select_from(table("analyses"))
+        .where(column("is_current"))
+    )
     return tuple_(col(Doubt.snapshot_id), col(Doubt.step)).in_(current)
 
 

@@ -6,9 +6,13 @@ from .releases import latest_snapshots, snapshots
 from .tables import Publication, Snapshot
 
 
+def unannounced(session: Session) -> set[int]:
+    return set(session.exec(select(Publication.snapshot_id).where(~col(Publication.announced))))
+
+
 def due_releases(session: Session) -> dict[str, list[Snapshot]]:
     """Each source's latest release, after any polled one that a cycle stored and never announced."""
-    owed = set(session.exec(select(Publication.snapshot_id).where(~col(Publication.announced))))
+    owed = unannounced(session)
     return {
         source: [each for each in snapshots(session, source) if each.id in owed or each.id == latest.id]
         for source, latest in latest_snapshots(session).items()

@@ -28,7 +28,7 @@ def revised(release, edit=lambda protein: protein, *, days=30, add=()):
     return replace(release, label=str(date), date=date, proteins=tuple(proteins), families=families)
 
 
-def changing(key, **fields):
+def changing(key, /, **fields):
     return lambda protein: protein._replace(**fields) if protein.key == key else protein
 
 

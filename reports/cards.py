@@ -15,7 +15,7 @@ from ..records.proteins import GPCRDB, Protein
 from ..records.suspects import Standing, Suspect
 from .names import Names, gpcrdb_url, uniprot_url
 from .overview import Overview, subject_name
-from .words import TROUBLES
+from .words import PAIRS_OF_LABELS, TROUBLES
 
 MOST_CARDS = {"audit": 150, "screen": 50, "crosscheck": 50}
 FEWEST_OF_A_KIND = 10  # so that a flood of one kind does not hide the others
@@ -55,8 +55,7 @@ class Card:
         if not finding.proposed:
             return names.leaf(finding.label)
         depth = shared_depth(finding.label, finding.proposed) + 1
-        link = {FindingKind.INSEPARABLE_LABELS: " or ", FindingKind.CONFLICTING_COPIES: " or "}
-        between = Markup(link.get(finding.kind, " → "))
+        between = Markup(" or " if finding.kind in PAIRS_OF_LABELS else " → ")
         return between.join(names.leaf(path[:depth]) for path in (finding.label, finding.proposed))
 
 

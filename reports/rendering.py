@@ -45,6 +45,7 @@ def _environment() -> jinja2.Environment:
         charts=charts,
         CHANGES=words.CHANGES,
         OUTCOMES=words.OUTCOMES,
+        PAIRS_OF_LABELS=words.PAIRS_OF_LABELS,
         STANDINGS=words.STANDINGS,
         TROUBLES=words.TROUBLES,
     )

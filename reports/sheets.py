@@ -14,6 +14,7 @@ from ..records.report import Report
 from ..records.spreadsheet import write_rows
 from ..records.suspects import Standing, Suspect
 from .folder import Folder
+from .words import PAIRS_OF_LABELS
 
 Row = Mapping[str, object]
 
@@ -62,28 +63,30 @@ def write_sheets(report: Report, folder: Folder) -> None:
 def _corrections(report: Report) -> Iterator[Row]:
     """A row for each protein of each confirmed finding, since maintainers correct entries one by one."""
     for suspect in report.suspects:
-        if suspect.status != Standing.CONFIRMED:
+        finding, decision = suspect.finding, suspect.decision
+        if suspect.status != Standing.CONFIRMED or decision is None:
             continue
         level, _, proposed = suspect.dispute
-        decision, finding = suspect.decision, suspect.finding
-        if finding.kind == FindingKind.INSEPARABLE_LABELS:
-            proposed = ""  # the other label of the pair, which is no correction
+        right_label = decision.label or ("" if finding.kind in PAIRS_OF_LABELS else proposed)
+        depth = suspect.levels.index(level) + 1 if level else None
         for protein in suspect.proteins or (Protein(""),):
             # The members of one finding may have different labels, as conflicting copies do.
-            own = protein.labels or finding.label
-            depth = suspect.levels.index(level) + 1 if level else len(own)
+            path = protein.labels or finding.label
+            label = path[:depth][-1] if path else ""
+            if label == right_label and finding.kind in PAIRS_OF_LABELS:
+                continue
             yield {
                 "accession": protein.accession,
                 "entry_name": protein.entry_name,
                 "species": protein.species,
                 "kind": finding.kind.value,
                 "level": level,
-                "label": own[:depth][-1] if own else "",
-                "right_label": (decision and decision.label) or proposed,
-                "label_path": show(own),
+                "label": label,
+                "right_label": right_label,
+                "label_path": show(path),
                 "evidence": finding.summary,
-                "note": decision and decision.note,
-                "confirmed": decision and decision.time.date().isoformat(),
+                "note": decision.note,
+                "confirmed": decision.time.date().isoformat(),
                 "release": report.release.label,
             }
 

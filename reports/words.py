@@ -65,6 +65,9 @@ TROUBLES = {
     FindingKind.NOT_JUDGED: Trouble("audit", "Not judged", ""),
 }
 
+# For these kinds, a finding's `proposed` is the other label of two, and no correction.
+PAIRS_OF_LABELS = (FindingKind.CONFLICTING_COPIES, FindingKind.INSEPARABLE_LABELS)
+
 CHANGES = {
     ChangeKind.ADDED: "Added",
     ChangeKind.REMOVED: "Removed",

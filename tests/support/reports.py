@@ -5,11 +5,33 @@ from dataclasses import replace
 from html.parser import HTMLParser
 
 from gpcrwatch.analysis.diff import diff
+from gpcrwatch.records.evaluation import (
+    BinaryScore,
+    BinaryScores,
+    ClassScore,
+    Confusion,
+    Evaluation,
+    Score,
+    SetAside,
+    SystematicError,
+    VoteConsistency,
+)
 from gpcrwatch.records.findings import Evidence, Finding, FindingKind, MapPoint, Neighbour, Vote
 from gpcrwatch.records.labels import GPCRDB_LEVELS, plain
+from gpcrwatch.records.lookups import Lookup
+from gpcrwatch.records.motifs import Motif, Motifs, MotifSequence, Site
 from gpcrwatch.records.proteins import Family, Protein, Release
-from gpcrwatch.records.report import Report, Results, StepState, StepSummary
-from gpcrwatch.records.suspects import Suspect
+from gpcrwatch.records.report import (
+    BranchEvaluation,
+    PastScore,
+    Report,
+    Results,
+    ScreenComparison,
+    StepState,
+    StepSummary,
+)
+from gpcrwatch.records.suspects import Action, Decision, Outcome, Standing, Suspect
+from gpcrwatch.reports import write_report
 
 NOW = datetime.datetime(2026, 9, 23, 3, 17, tzinfo=datetime.UTC)
 ADRENO = ("Class A", "Aminergic", "Adrenoceptors")
@@ -108,3 +130,71 @@ class Page(HTMLParser):
 
     def values(self, attribute):
         return [attributes[attribute] for _, attributes in self.elements if attribute in attributes]
+
+
+HOSTILE = "</script></title><img src=x onerror=alert(1)>\"'`$(touch pwned)\r\nBcc: x{{7*7}}"
+
+
+def hostile_report(text=HOSTILE):
+    """A report with `text` wherever a service or a user can put some."""
+    one, other = (f"{text}1", f"{text}2"), (f"{text}3", f"{text}4")
+    fields = {"entry_name": text, "species": text, "name": text, "gene": text}
+    victim = Protein(text, text, labels=other, sequence=SEQUENCE, **fields)
+    kept = [protein(n, labels) for n, labels in enumerate([one, other] * 3)]
+    old = release([*kept, victim._replace(labels=one, gene="g", entry_name="e")], f"{text}old", text)
+    new = replace(
+        release([*kept, victim, protein(9, one, **fields)], text, text), scope=text, levels=(text,) * 2
+    )
+    decision = Decision(Action.CONFIRM, text, text, NOW)
+    suspects = tuple(
+        Suspect(
+            Finding(kind, (text,), other, one, 0.5, text, evidence(text)),
+            *((victim,), new.levels, f"-{text}", text, text, status, text, decision, Outcome.FIXED),
+        )
+        for kind in FindingKind
+        for status in Standing
+    )
+    return report(
+        new,
+        old,
+        suspects=suspects,
+        closed=suspects[:2],
+        steps=tuple(StepSummary(text, state, text, {text: text}, {text: text}) for state in StepState),
+        lookups={text: Lookup(text, "active", gene=text, name=text)},
+        results=results(text, text),
+        score_trend=tuple(PastScore(f"{text}{n}", text, Score(text, "svm", 1, 1, 1)) for n in range(2)),
+        command=("gpcrwatch", "--config", text),
+    )
+
+
+def results(key, text="aac"):
+    """The papers' results, in which König's analysis selects the protein `key`."""
+    score = Score(text, "svm", 0.99, 0.98, 0.97)
+    evaluation = Evaluation(
+        labels=(text, "other"),
+        sizes=(6, 5),
+        descriptors=(text,),
+        repeats=100,
+        scores=(score,),
+        grouped_scores=(replace(score, mcc=0.751),),
+        classes=(ClassScore(text, "svm", text, 6, 1, 1, 1, 1),),
+        confusions=(Confusion(text, "svm", ((5, 1), (0, 5))),),
+        errors=(SystematicError(key, key, key, text, "other", text, 93.0, 0.25, -71.0, True, True),),
+        agreement=(),
+        vote_consistency=(VoteConsistency(text, text, 0.8),),
+        forest_errors=(),
+        set_aside=(SetAside("class", text, text),),
+    )
+    ours, liao = (BinaryScore(10, 90, 0.9, 1, 0.99, 0.95, mcc, 1) for mcc in (0.987, 0.654))
+    column = (0.81, *[0.01] * 19)
+    motifs = Motifs(
+        (Motif(text, 6, 1, -20.0, True, (column,) * 6),),
+        (MotifSequence(key, key, text, 100, (Site(0, 11),)),),
+        (text,),
+    )
+    comparison = ScreenComparison(BinaryScores((ours,), ours), BinaryScores((liao,), liao), (text,))
+    return Results((BranchEvaluation((text,), evaluation),), comparison, motifs)
+
+
+def drawn(report, directory):
+    return Page(write_report(report, directory).read_text(encoding="utf-8"))

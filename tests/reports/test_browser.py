@@ -1,0 +1,136 @@
+"""The demo's report in headless Chromium."""
+
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from gpcrwatch.reports import write_report
+from tests.support.reports import hostile_report, protein, release, report, suspect
+
+CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+OFFLINE = [
+    "--disable-quic",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+]
+PHONE = {"width": 360, "height": 740}
+OPEN_ALL = "document.querySelectorAll('details').forEach((details) => (details.open = true))"
+
+pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="needs chromium on PATH")
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=["--disable-gpu", *OFFLINE])
+
+
+@pytest.fixture
+def visit(browser):
+    """Open a file. The test fails on any console message, dialog or request for something else."""
+    trouble = []
+
+    def visit(path, **options):
+        page = browser.new_page(offline=True, **options)
+        for event in ("console", "pageerror"):
+            page.on(event, lambda message: trouble.append(str(message)))
+        page.on("dialog", lambda dialog: (trouble.append(dialog.message), dialog.dismiss()))
+        page.on("request", lambda request: is_page(request) or trouble.append(request.url))
+        page.goto(path.as_uri())
+        return page
+
+    def is_page(request):
+        return request.is_navigation_request() and request.url.startswith("file:")
+
+    yield visit
+    for context in browser.contexts:
+        context.close()
+    assert trouble == []
+
+
+@pytest.fixture(scope="module")
+def demo_report(demo_folder):
+    return demo_folder / "reports" / "gpcrdb" / "sample-2025" / "report.html"
+
+
+def test_links_lead_from_the_index_to_a_card_and_back(visit, demo_folder):
+    page = visit(demo_folder / "reports" / "index.html")
+    page.locator("a.button").first.click()
+    expect(page.locator("h1")).to_have_text("GPCRdb sample-2025")
+    expect(page.get_by_text("Sample data.")).to_be_in_viewport()
+    for link in page.locator('#summary a[href^="#"], nav a[href^="#"]').all():
+        link.click()
+        expect(page.locator(link.get_attribute("href"))).to_be_in_viewport()
+    page.locator("a.brand").click()
+    expect(page.locator("h1")).to_have_text("Reports")
+
+
+def test_a_table_sorts_and_filters(visit, demo_report):
+    page = visit(demo_report)
+    page.get_by_text("Families at every level").click()
+    table = page.locator("#families")
+
+    def sizes():
+        return [int(text) for text in table.locator("tbody tr:visible td:nth-child(3)").all_inner_texts()]
+
+    unsorted = sizes()
+    table.get_by_role("button", name="sample-2025").click()
+    assert sizes() == sorted(unsorted, reverse=True) != unsorted
+    table.get_by_role("button", name="sample-2025").click()
+    assert sizes() == sorted(unsorted)
+
+    table.get_by_role("searchbox").fill("CHEMERIN cml2")
+    assert sizes() == [1]
+    expect(table.locator("output")).to_have_text(f"1 of the {len(unsorted)} in this page")
+
+
+def test_numbers_sort_by_value_despite_their_commas(visit, tmp_path):
+    proteins = [protein(n, sequence="M" * length) for n, length in enumerate([5, 999, 1200, 30, 0])]
+    page = visit(write_report(report(release(proteins), release(proteins[:1], "old")), tmp_path))
+    page.locator("#changes-added").get_by_role("button", name="Length").click()
+    assert page.locator("#changes-added td.n").all_inner_texts() == ["1,200", "999", "30", ""]
+
+
+def test_cards_filter_and_a_link_shows_one_that_was_filtered_out(visit, tmp_path):
+    made = report(
+        suspects=tuple(suspect(protein(n)) for n in range(6)), command=("gpcrwatch", "--config", "a b")
+    )
+    page = visit(write_report(made, tmp_path), permissions=["clipboard-read", "clipboard-write"])
+    page.locator(".cards").get_by_role("searchbox").fill("r5_human")
+    expect(page.locator(".card:visible")).to_have_count(1)
+    page.locator(".next").get_by_text("r2_human").click()
+    expect(page.locator("#audit-3")).to_be_in_viewport()
+    page.locator("#audit-3").get_by_role("button", name="Copy").first.click()
+    expect(page.get_by_text("Copied")).to_be_visible()
+    assert (
+        page.evaluate("navigator.clipboard.readText()") == "gpcrwatch --config 'a b' review kP00002 confirm"
+    )
+
+
+def test_it_reads_with_scripts_off_and_prints_unfolded(visit, demo_report):
+    page = visit(demo_report, java_script_enabled=False)
+    expect(page.locator("input, button")).to_have_count(0)
+    page.locator(".next a").last.click()
+    expect(page.locator(page.locator(".next a").last.get_attribute("href"))).to_be_in_viewport()
+    folded = page.evaluate("document.body.offsetHeight")
+    page.emulate_media(media="print")
+    assert page.evaluate("document.body.offsetHeight") > 2 * folded
+
+
+def test_no_page_of_the_demo_is_wider_than_a_phone(visit, demo_folder):
+    pages = list((demo_folder / "reports").rglob("*.html"))
+    assert len(pages) == 5
+    for path in pages:
+        page = visit(path, viewport=PHONE, color_scheme="dark")
+        page.evaluate(OPEN_ALL)
+        assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"], path
+
+
+def test_hostile_names_are_inert_even_without_the_security_policy(visit, tmp_path):
+    page = visit(write_report(hostile_report(), tmp_path), bypass_csp=True)
+    page.evaluate(OPEN_ALL)
+    expect(page.locator("h1")).to_contain_text("</script></title><img src=x onerror=alert(1)>")
+    expect(page.locator("img")).to_have_count(0)
+    expect(page.locator("script")).to_have_count(1)

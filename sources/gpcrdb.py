@@ -84,14 +84,18 @@ class Gpcrdb:
 
     def _class(self, slug: str, tree: dict[str, Family]) -> list[Entry]:
         try:
-            return self._entries(slug)
+            return self._entries(slug, tree)
         except TooSlow as fault:
             log.info("%s; asking for the class in parts", fault)
-            return [entry for part in _children(tree, f"{slug}_") for entry in self._entries(part)]
+            return [entry for part in _children(tree, f"{slug}_") for entry in self._entries(part, tree)]
 
-    def _entries(self, slug: str) -> list[Entry]:
+    def _entries(self, slug: str, tree: dict[str, Family]) -> list[Entry]:
         url = f"{self._url}/services/proteinfamily/proteins/{slug}/"
-        entries = self._http.get(url, lambda answer: answer.json(_ENTRIES))
+        entries = self._http.get(
+            url,
+            lambda answer: answer.json(_ENTRIES) if answer.status == 200 else [],
+            statuses=(200,) if slug in tree else (200, 404),
+        )
         if not all(entry.family.startswith(slug) for entry in entries):
             raise SourceError(f"the answer for {slug} holds proteins of other families")
         return entries

@@ -80,7 +80,7 @@ def _check_names(tree: dict[str, Family], entries: Sequence[Entry]) -> None:
     # Even a small shift shows: a leaf lacks its own receptor, which sits in another leaf that lacks its own.
     vacated = set(leaves.values()) - {leaves[slug] for slug in borne.keys() - misfits}
     shifted = {slug for slug in misfits if borne[slug] & vacated}
-    # Leaves without a human receptor are named by another rule.
+    # Orthologs only inherit their names, so where there are human receptors those decide.
     judged = {entry.family for entry in entries if entry.species == HUMAN} & borne.keys() or borne.keys()
     if len(shifted) > 1 or len(misfits & judged) > max(2, len(judged) / 5):
         slug = min(shifted or misfits)

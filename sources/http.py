@@ -38,7 +38,7 @@ class Http:
         self._timeout = timeout_seconds
         self._retry = urllib3.Retry(
             total=retries,
-            backoff_factor=backoff_seconds / 2,  # urllib3 repeats at once, then waits twice the factor
+            backoff_factor=backoff_seconds,
             backoff_max=MAX_WAIT_SECONDS,
             retry_after_max=MAX_WAIT_SECONDS,
             status_forcelist=(408, 429, 500, 502, 503, 504),
@@ -72,7 +72,7 @@ class Http:
                 except urllib3.exceptions.MaxRetryError:
                     count = len(attempts.history) + 1
                     raise type(fault)(f"{place}: {fault}" + f" ({count} attempts)" * (count > 1)) from None
-                wait = attempts.get_backoff_time()
+                wait = attempts.get_backoff_time() or attempts.backoff_factor  # urllib3's first is zero
                 with suppress(urllib3.exceptions.InvalidHeader, ValueError, OverflowError):
                     wait = max(wait, attempts.parse_retry_after(fault.retry_after))
                 log.info("%s: %s; trying again in %.0f s", place, fault, wait)
@@ -145,9 +145,7 @@ class Http:
     def _receive(self, url: str, accept: str, abandoned: threading.Event) -> Answer:
         with self._session.get(url, headers={"Accept": accept}, timeout=self._timeout, stream=True) as reply:
             chunks, size = [], 0
-            for chunk in reply.raw.stream(1 << 16, decode_content=True):
-                if abandoned.is_set():
-                    break
+            while not abandoned.is_set() and (chunk := reply.raw.read1(1 << 16, decode_content=True)):
                 if (size := size + len(chunk)) > MAX_RESPONSE_BYTES:
                     chunks.clear()  # or the traceback would keep them
                     raise SourceError(f"the response is too large: over {MAX_RESPONSE_BYTES >> 20} MiB")

@@ -86,7 +86,7 @@ class Uniprot:
                 raise SourceError(f"UniProt sent release {page.release}, older than the {role} {release}")
         if page.total > MAX_PROTEINS:
             raise SourceError(
-                f"The UniProt query finds {page.total:,} proteins, and the limit is {MAX_PROTEINS:,}. Narrow it."
+                f"The UniProt query finds {page.total:,} proteins, over the limit of {MAX_PROTEINS:,}"
             )
 
 

@@ -12,6 +12,8 @@ ACCESSION = re.compile(r"[OPQ][0-9][A-Z0-9]{3}[0-9]|[A-NR-Z][0-9](?:[A-Z][A-Z0-9
 _UPPER_CASE = bytes.maketrans(string.ascii_lowercase.encode(), string.ascii_uppercase.encode())
 _GAPS = b"-.~" + string.whitespace.encode()
 _ONLY_IN_PROTEINS = re.compile("[EFILPQ]")
+# Lower-case words with a letter that is rare in proteins, and not residues in blocks of ten.
+_WORDS = re.compile(r"(?![a-z]{10} )(?=[A-Za-z][a-z ]*[bjou])[A-Za-z][a-z]{0,13}(?: [a-z]{1,14})+\.?\s*")
 _NEXT_LEVEL = re.compile(r"(?<=family)[,.] ")  # a family's own name may hold a comma
 
 
@@ -21,6 +23,8 @@ class BadValue(ValueError):
 
 def protein_sequence(text: str) -> str:
     """Give upper-case residues without gaps, spaces or a final stop."""
+    if _WORDS.fullmatch(text):
+        raise BadValue(f"not a protein sequence, but words: {text.strip()[:60]!r}")
     if not text.isascii():
         text = "".join(text.split())  # non-breaking spaces, from a web page
     residues = text.encode(errors="replace").translate(_UPPER_CASE, _GAPS).rstrip(b"*")

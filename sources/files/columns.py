@@ -46,6 +46,8 @@ _FLAGS = {
     **_REVIEWED,
 }
 _GPCR_KEYWORD = re.compile(r"KW-0297|G[- ]protein[- ]coupled receptor")
+_IDENTIFIER = re.compile(r"(?=.*[\d_])\S+")
+_RESIDUES = re.compile(r"[A-Z]{10,}\*?|[a-z]{20,}\*?")
 _ENTRY_NAME = re.compile(r"[A-Za-z0-9]{1,10}_9?[A-Za-z][A-Za-z0-9]{2,4}")
 
 
@@ -60,6 +62,7 @@ class Layout:
             raise BadValue(column_fault("accession", 0, names) + ". 'entry_name' or 'id' would do too")
         self._fields = itemgetter(*at.values())
         self._gene_at, self._families_at = at["gene"], at["protein_families"]
+        self._sequence_at = at["sequence"]
         self._has_keywords = at["keywords"] >= 0
         # In UniProt's own table an empty cell under Fragment means a whole protein.
         self._blank_fragment = "no" if at["fragment"] >= 0 and "entry" in self._keys else ""
@@ -93,10 +96,21 @@ class Layout:
                 for levels in (GPCRDB_LEVELS, UNIPROT_LEVELS)
             )
             labels = gpcrdb or uniprot
+        labels = [name.strip() for name in labels]
         found = [self._find_level(name) for name in labels]
         if -1 in found:
             raise BadValue(column_fault(labels[found.index(-1)], 0, self._names))
+        if len(set(found)) < len(found):
+            raise BadValue("a column is named as a label level twice")
         return tuple(labels), found
+
+    def may_be_short(self, cells: list[str]) -> bool:
+        """Whether a row can have lost just its empty last cells, and is no footnote or shifted row."""
+        if len(cells) == 1 and not _IDENTIFIER.fullmatch(cells[0]):
+            return False
+        if len(cells) == self._sequence_at:
+            return not _RESIDUES.fullmatch(cells[-1])
+        return len(cells) > self._sequence_at
 
     def protein(self, cells: list[str]) -> tuple[Protein, tuple[str, ...]]:
         """Give a row's protein, and its labels as they are spelt there."""
@@ -115,8 +129,8 @@ class Layout:
             elif not entry_name:
                 entry_name = own_id
         key = key or accession or entry_name
-        if not key:
-            raise BadValue("the protein has no accession, entry name or id")
+        if not key or (" " in key and sum(map(bool, cells)) == 1):  # a footnote is no protein
+            raise BadValue("the row has no accession, entry name or id")
         if self._has_keywords and not is_gpcr:
             is_gpcr = "yes" if _GPCR_KEYWORD.search(keywords) else "no"
         raw_labels = tuple([cells[at] for at in self._levels_at])

@@ -10,8 +10,8 @@ from ..tree import families_of
 from ..values import BadValue, is_nucleic_acid
 from .columns import KNOWN_COLUMNS, Layout
 from .fasta import fasta_rows
-from .tables import Row, column_key, find_header, peek, table_rows
-from .text import read_lines, refusal
+from .tables import Row, column_key, find_header, table_rows
+from .text import lines_of, read_blocks, refusal
 
 
 def read_proteins(path: Path, labels: Sequence[str] | None = None) -> Iterator[Protein]:
@@ -57,20 +57,20 @@ def _entries(
 
 
 def _rows(path: Path, labels: Sequence[str] | None) -> Iterator[Row]:
-    head, lines = peek(read_lines(path))
-    if head and head[0][1].startswith("ID   ") and head[0][1].rstrip().endswith("AA."):
+    head, blocks = read_blocks(path)
+    if head[0][1].startswith("ID   ") and head[0][1].rstrip().endswith("AA."):
         from .flatfile import flatfile_rows  # Biopython brings numpy, which is slow to import
 
-        return flatfile_rows(path, lines)
+        return flatfile_rows(path, lines_of(blocks))
     known = KNOWN_COLUMNS.union(map(column_key, labels or ()))
-    header = find_header(path, head, known)
+    header = find_header(head, known)
     first_record = next((number for number, line in head if line.lstrip().startswith(">")), None)
-    is_table = len(known.intersection(map(column_key, header.names))) > 1
-    if first_record and not (is_table and header.line < first_record):
-        return fasta_rows(path, lines)
+    is_table = len(known.intersection(map(column_key, header.names))) > 1 and header.names[0][:1] != "#"
+    if first_record and not (is_table and header.line < first_record):  # a cell, too, may begin with ">"
+        return fasta_rows(path, blocks)
     try:
-        Layout(header.names, labels)
+        layout = Layout(header.names, labels)
     except BadValue as fault:
         hint = "" if len(header.names) > 1 else ". If this is FASTA, each sequence needs a '>' header"
         raise refusal(path, header.line, f"{fault}{hint}") from None
-    return table_rows(path, lines, header)
+    return table_rows(path, lines_of(blocks), header, layout.may_be_short)

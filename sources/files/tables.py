@@ -3,19 +3,18 @@
 import csv
 import re
 from collections import deque
-from collections.abc import Collection, Iterator, Sequence
-from itertools import chain, islice
+from collections.abc import Callable, Collection, Iterator, Sequence
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
-from ...records.errors import InputError
 from ...records.spreadsheet import unescape
-from .text import Lines, read_lines, refusal
+from .text import Lines, lines_of, read_blocks, refusal
 
 Row: TypeAlias = tuple[int, tuple[str, ...], list[str]]  # its first line, the column names, the cells
 
 _DELIMITERS = "\t,;|"
-_HEAD_LINES = 100
+_MAX_ROW_LINES = 5000  # enough for the longest sequence, wrapped
 
 
 class Header(NamedTuple):
@@ -31,13 +30,13 @@ def column_key(name: str) -> str:
 
 def read_rows(path: Path, required: Sequence[str]) -> Iterator[tuple[int, dict[str, str]]]:
     """Give each row of any table with its line number, as cells by `column_key`."""
-    head, lines = peek(read_lines(path))
-    header = find_header(path, head, {column_key(name) for name in required})
+    head, blocks = read_blocks(path)
+    header = find_header(head, {column_key(name) for name in required})
     keys = [column_key(name) for name in header.names]
     for name in required:
         if (count := keys.count(column_key(name))) != 1:
             raise refusal(path, header.line, column_fault(name, count, header.names))
-    for number, _, cells in table_rows(path, lines, header):
+    for number, _, cells in table_rows(path, lines_of(blocks), header):
         yield number, dict(zip(keys, cells, strict=True))
 
 
@@ -48,17 +47,8 @@ def column_fault(name: str, count: int, names: Sequence[str]) -> str:
     return f"the column {name!r} is missing; the columns are {listed}{', ...' * (len(names) > 20)}"
 
 
-def peek(lines: Lines) -> tuple[list[tuple[int, str]], Lines]:
-    """Give the first lines that are not blank, and the file from the first of them on."""
-    start = list(islice((pair for pair in lines if not pair[1].isspace()), 1))
-    head = start + list(islice(lines, _HEAD_LINES))
-    return head, chain(head, lines)
-
-
-def find_header(path: Path, head: Sequence[tuple[int, str]], known: Collection[str]) -> Header:
+def find_header(head: Sequence[tuple[int, str]], known: Collection[str]) -> Header:
     """Titles may stand above the header, which is the first line to name the most known columns."""
-    if not head:
-        raise InputError(f"{path} is empty.")
     candidates = (
         Header(number, delimiter, tuple(_tidy(_quoted(line, iter(head[index + 1 :]), delimiter)[0] or [])))
         for index, (number, line) in enumerate(head)
@@ -74,36 +64,37 @@ def find_header(path: Path, head: Sequence[tuple[int, str]], known: Collection[s
     )
 
 
-def table_rows(path: Path, lines: Lines, header: Header) -> Iterator[Row]:
-    """Give the rows under the header, each as wide as it, without blank rows, comments or repeated headers."""
+def table_rows(
+    path: Path, lines: Lines, header: Header, may_be_short: Callable[[list[str]], bool] = lambda _: True
+) -> Iterator[Row]:
+    """Give the rows under the header, each as wide as it. Blank rows and repeated headers are left out."""
     names = list(header.names)
     width = len(names)
     for number, cells in _split(path, lines, header):
-        if len(cells) != width:
+        if not any(cells) or cells == names:
+            continue
+        if len(cells) != width:  # editors and spreadsheets add and trim empty cells at the end
+            count = f"the row has {len(cells)} cells and the header {width}"
             if any(cells[width:]):
-                raise refusal(
-                    path,
-                    number,
-                    f"the row has {len(cells)} cells and the header {width}; "
-                    f"put a cell that holds {header.delimiter!r} in double quotes",
-                )
+                raise refusal(path, number, f"{count}; put a cell with {header.delimiter!r} in double quotes")
+            if len(cells) < width and not may_be_short(cells):
+                raise refusal(path, number, f"{count}; a column is missing, or the row is cut off")
             cells = (cells + [""] * width)[:width]
-        if any(cells) and cells != names:
-            yield number, header.names, cells
+        yield number, header.names, cells
 
 
 def _split(path: Path, lines: Lines, header: Header) -> Iterator[tuple[int, list[str]]]:
     delimiter = header.delimiter
-    unread: deque[tuple[int, str]] = deque()
+    unread: deque[tuple[int, str]] = deque()  # lines that a stray quote took, to be read again
     lines = iter(lambda source=lines: unread.popleft() if unread else next(source), None)
     for number, line in lines:
-        if number < header.line or (line[0] == "#" and delimiter not in line and number > header.line):
+        if number < header.line or (number > header.line and _is_comment(line, delimiter)):
             continue
         cells = None
         if '"' in line:
             cells, further = _quoted(line, lines, delimiter)
             if cells is None or (further and len(cells) != len(header.names)):
-                if delimiter != "\t":
+                if delimiter != "\t" or len(further) == _MAX_ROW_LINES:
                     raise refusal(path, number, "a double quote is not closed at the end of its cell")
                 # UniProt's tables have no quoting, so there the quote is part of the text.
                 cells = None
@@ -112,13 +103,18 @@ def _split(path: Path, lines: Lines, header: Header) -> Iterator[tuple[int, list
             yield number, _tidy(cells or line.split(delimiter))
 
 
+def _is_comment(line: str, delimiter: str) -> bool:
+    """An id may begin with "#" too, but then it has neighbours."""
+    return line.startswith(("#", "```")) and delimiter not in line.rstrip(delimiter + "\r\n")
+
+
 def _quoted(line: str, lines: Lines, delimiter: str) -> tuple[list[str] | None, list[tuple[int, str]]]:
     """Parse a row whose cells may span lines. Give its cells, if it is well formed, and the lines taken."""
     further: list[tuple[int, str]] = []
 
     def feed() -> Iterator[str]:
         yield line
-        for pair in lines:
+        for pair in islice(lines, _MAX_ROW_LINES):
             further.append(pair)
             yield pair[1]
 
@@ -129,4 +125,4 @@ def _quoted(line: str, lines: Lines, delimiter: str) -> tuple[list[str] | None, 
 
 
 def _tidy(cells: list[str]) -> list[str]:
-    return [unescape(cell) if cell[:1] == "'" else cell for cell in map(str.strip, cells)]
+    return [unescape(cell) if "'" in cell else cell for cell in map(str.strip, cells)]

@@ -3,10 +3,11 @@
 import codecs
 import gzip
 import io
+import math
 import os
 import zlib
-from collections.abc import Iterator
-from itertools import chain
+from collections.abc import Iterable, Iterator
+from itertools import chain, dropwhile, islice
 from pathlib import Path
 from typing import TypeAlias
 
@@ -19,10 +20,11 @@ Lines: TypeAlias = Iterator[tuple[int, str]]  # each with its number and its lin
 MAX_FILE_BYTES = 4 << 30  # after decompression
 MAX_EXPANSION = 200  # gzip shrinks protein files 2 to 20 times
 MAX_LINE_LENGTH = 2_000_000
+_HEAD_LINES = 100
 _SMALL_FILE_BYTES = 16 << 20
 _BLOCK_BYTES = 1 << 20
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
-_NOT_ASCII = bytes(range(128, 256))
+_NARROW_ENCODINGS = ["utf_8", "cp1252"]
+_WIDE_ENCODINGS = ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]
 
 
 def refusal(path: Path, line: int, cause: object) -> InputError:
@@ -30,25 +32,40 @@ def refusal(path: Path, line: int, cause: object) -> InputError:
 
 
 def read_text(path: Path) -> str:
-    """Give a whole file, without a byte-order mark and with "\\n" for every line end."""
-    return "".join(line for _, line in read_lines(path)).replace("\r\n", "\n").replace("\r", "\n")
+    """Give a whole file, without a byte-order mark and with Unix line ends."""
+    return unix_line_ends("".join(_line_blocks(path)))
 
 
-def read_lines(path: Path) -> Lines:
-    return enumerate(chain.from_iterable(_line_blocks(path)), 1)
+def read_blocks(path: Path) -> tuple[list[tuple[int, str]], Iterator[str]]:
+    """Give the first lines, to tell the format by, and the whole file in blocks of whole lines."""
+    blocks = _line_blocks(path)
+    first = list(islice(blocks, 2))
+    head = list(islice(dropwhile(lambda pair: pair[1].isspace(), lines_of(first)), _HEAD_LINES))
+    if not head:
+        raise InputError(f"{path} is empty.")
+    return head, chain(first, blocks)
 
 
-def _line_blocks(path: Path) -> Iterator[list[str]]:
-    count, rest = 0, ""
+def lines_of(blocks: Iterable[str]) -> Lines:
+    return enumerate(chain.from_iterable(io.StringIO(block, newline="") for block in blocks), 1)
+
+
+def unix_line_ends(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+def _line_blocks(path: Path) -> Iterator[str]:
+    rest = ""
     for text in _text_blocks(path):
-        lines = io.StringIO(rest + text, newline="").readlines()
-        rest = lines.pop() if lines else ""  # it may go on in the next block
-        count += len(lines)
-        yield lines
+        text = rest + text
+        end = (text.rfind("\n") + 1) or (text.rfind("\r", 0, -1) + 1)
+        block, rest = text[:end], text[end:]
         if len(rest) > MAX_LINE_LENGTH:
-            raise refusal(path, count + 1, f"the line is over the limit of {MAX_LINE_LENGTH:,} characters")
+            raise InputError(f"{path} has a line that is over the limit of {MAX_LINE_LENGTH:,} characters.")
+        if block:
+            yield block
     if rest:
-        yield [rest]
+        yield rest
 
 
 def _text_blocks(path: Path) -> Iterator[str]:
@@ -59,11 +76,7 @@ def _text_blocks(path: Path) -> Iterator[str]:
     for block in _byte_blocks(path):
         # ASCII says nothing of the encoding, and the first Greek letter may be far down.
         if not decoder and (not block.isascii() or b"\0" in block):
-            sample = block if len(block) < _BLOCK_BYTES else block.rstrip(_NOT_ASCII)  # no half character
-            match = from_bytes(sample, cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()
-            if match is None:
-                raise unreadable
-            decoder = codecs.getincrementaldecoder(match.encoding)()
+            decoder = codecs.getincrementaldecoder(_encoding(block))()
         try:
             text = decoder.decode(block) if decoder else block.decode()
         except UnicodeError:
@@ -71,6 +84,14 @@ def _text_blocks(path: Path) -> Iterator[str]:
         if "\0" in text:
             raise unreadable
         yield text.replace("\ufeff", "")  # files joined by `cat` have a byte-order mark each
+
+
+def _encoding(block: bytes) -> str:
+    """Sequences read like no language, so charset-normalizer's ranking must not put UTF-8 second."""
+    candidates = _WIDE_ENCODINGS if b"\0" in block else _NARROW_ENCODINGS
+    matches = from_bytes(block, cp_isolation=candidates, threshold=math.inf, preemptive_behaviour=False)
+    fitting = [match.encoding for match in matches]
+    return "utf_8" if "utf_8" in fitting or not fitting else fitting[0]
 
 
 def _byte_blocks(path: Path) -> Iterator[bytes]:
@@ -82,6 +103,8 @@ def _byte_blocks(path: Path) -> Iterator[bytes]:
             stream = gzip.GzipFile(fileobj=file) if file.peek(2).startswith(b"\x1f\x8b") else file
             size = 0
             while block := stream.read(_BLOCK_BYTES):
+                while block[-1] > 127 and len(block) < 2 * _BLOCK_BYTES and (more := stream.read(4096)):
+                    block += more  # half a character at the end would hide that it is UTF-8
                 size += len(block)
                 if size > MAX_FILE_BYTES:
                     raise too_large

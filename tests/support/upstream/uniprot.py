@@ -79,13 +79,13 @@ class UniprotSite:
         if parameters.get("format") != "tsv":
             return as_json({"results": [entry for a in asked if (entry := self._entry(a, active))][:size]})
         hits = active(asked) if asked else self.proteins
-        start = int(parameters.get("cursor", "0"), 16)
+        start = int(parameters.get("cursor", "").partition("_")[2] or 0)
         reply = table(hits[start : start + size], fields)
         reply.headers["X-Total-Results"] = str(len(hits))
         if start + size < len(hits):  # the real server, too, says https and leaves the commas raw
             reply.headers["Link"] = (
                 f"<https://{host}/uniprotkb/search?format=tsv&fields={','.join(fields)}"
-                f'&query={quote(query)}&cursor={start + size:x}&size={size}>; rel="next"'
+                f'&query={quote(query)}&cursor=row_{start + size}&size={size}>; rel="next"'
             )
         return reply
 

@@ -1,0 +1,94 @@
+import pytest
+
+from gpcrwatch.records.errors import InputError
+from gpcrwatch.records.proteins import Protein
+from gpcrwatch.sources.files import read_proteins
+
+FASTA = """\
+>tr|A0A0F6TN93|A0A0F6TN93_CANLF Kappa (opioid) receptor (Fragment) OS=Canis lupus OX=9615 GN=OPRK1 PE=2 SV=1
+MESPVQ
+IFRGEP
+>clone7 from the freezer
+MKLV
+"""
+PROTEINS = [
+    Protein(
+        *("A0A0F6TN93", "A0A0F6TN93", "A0A0F6TN93_CANLF", "Canis lupus", (), "MESPVQIFRGEP"),
+        *("Kappa (opioid) receptor", "OPRK1", "9615"),
+        reviewed=False,
+        fragment=True,
+    ),
+    Protein("clone7", "clone7", sequence="MKLV", name="from the freezer"),
+]
+FLAT = """\
+ID   TEST_HUMAN              Reviewed;          12 AA.
+AC   P07550; B0LPE4;
+DE   RecName: Full=Test receptor {ECO:0000305};
+DE            Short=TR;
+DE   Flags: Precursor; Fragment;
+GN   Name=TST1 {ECO:0000312|HGNC:HGNC:1}; Synonyms=T1;
+OS   Homo sapiens (Human).
+OX   NCBI_TaxID=9606 {ECO:0000313|EMBL:X1};
+CC   -!- SIMILARITY: Belongs to the major facilitator (TC 2.A.1) family. Second
+CC       subfamily. {ECO:0000255|PROSITE-ProRule:PRU00521}.
+CC   -!- SIMILARITY: In the C-terminal section; belongs to the other family.
+DR   Pfam; PF00001; 7tm_1; 1.
+DR   SMART; SM01381; 7TM_GPCR_Srsx; 1.
+KW   Cell membrane; G-protein coupled receptor.
+SQ   SEQUENCE   12 AA;  1300 MW;  408C22731C6EDFBE CRC64;
+     MGQPGNGSAF LL
+//
+"""
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        FASTA,
+        FASTA.rstrip(),
+        FASTA.replace("\n", "\r\n").encode("utf-16"),
+        FASTA.replace("\n", "\r"),
+        FASTA.replace("\n", " \n\n  "),
+        FASTA.replace(" OS=", "\xa0OS=").replace(">clone7 ", "> clone7\t"),
+        "My sequences\n# accession, species\n" + FASTA.replace("IFRGEP", "; a comment\nif-rgep*"),
+    ],
+)
+def test_fasta_in_every_ordinary_form(write, content):
+    assert list(read_proteins(write(content))) == PROTEINS
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+def test_records_and_line_numbers_hold_across_blocks(write, line_end):
+    records = "".join(f">p{number}\n{'MKLV' * 15}\n\n{'EFIP' * 15}\n" for number in range(20_000))
+    proteins = read_proteins(write((records + ">bad\nM1\n").replace("\n", line_end)))
+    assert {next(proteins).sequence for _ in range(20_000)} == {"MKLV" * 15 + "EFIP" * 15}
+    with pytest.raises(InputError, match="line 80001: bad: not a protein"):
+        next(proteins)
+
+
+def test_flat_file(read):
+    assert read(FLAT).proteins == (
+        Protein(
+            *("P07550", "P07550", "TEST_HUMAN", "Homo sapiens"),
+            ("Major facilitator (TC 2.A.1) family", "Second subfamily"),
+            *("MGQPGNGSAFLL", "Test receptor", "TST1", "9606", True, True, True, "PF00001", "Other family"),
+        ),
+    )
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (FASTA + ">clone7\nMK\n", "line 6: duplicate accession clone7, which is also on line 4"),
+        (FASTA + ">\nMK\n", "line 6: the row has no accession"),
+        ("\n" + "MKLV" * 10 + "\n" + FASTA, "line 2: a sequence stands before"),
+        (">chr1\n" + "ACGT\n" * 900_000, "line 1: the record is over the limit"),
+        (FLAT + FLAT[:200], "line 18: the entry breaks off"),
+        (FLAT.replace("//\n", "") + FLAT, "line 1: the entry breaks off"),
+        (FLAT.replace(" LL", ""), "line 1: .* 10 residues and declares 12"),
+    ],
+    ids=lambda value: value[-30:],
+)
+def test_a_refusal_names_line_and_cause(read, content, message):
+    with pytest.raises(InputError, match=message):
+        read(content)

@@ -16,7 +16,7 @@ WORD = 3
 DIMENSIONS = 100
 WINDOW = 25
 MAX_CANDIDATES = 6000  # sequences that are compared with each other for the corpus
-MAX_CORPUS_RESIDUES = 1_500_000
+MAX_CORPUS_RESIDUES = 2_000_000
 _LETTERS = OTHER + 1
 
 
@@ -56,11 +56,15 @@ def train_embedding(sequences: Sequence[str], seed: int) -> Embedding:
         window=WINDOW,
         min_count=1,
         epochs=1,
+        negative=1,
+        alpha=0.15,  # gensim's default is meant for far more text, and leaves all vectors alike
         seed=seed,
         workers=1,  # several would race, and no two runs would agree
     )
     vectors = np.zeros((_LETTERS**WORD, DIMENSIONS), np.float32)
-    vectors[model.wv.index_to_key] = model.wv.vectors
+    # What all vectors share would make every coordinate of a sum measure little but the length.
+    counts = [model.wv.get_vecattr(word, "count") for word in model.wv.index_to_key]
+    vectors[model.wv.index_to_key] = model.wv.vectors - np.average(model.wv.vectors, axis=0, weights=counts)
     return Embedding(vectors)
 
 

@@ -1,0 +1,121 @@
+"""Finding motifs one after another, each in what the earlier ones leave."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from ...records.errors import InputError, TooLittleData
+from ...records.motifs import Motif, Motifs, MotifSequence, Site
+from ...records.progress import advance
+from ...records.proteins import Protein
+from ..redundancy import stable_order
+from ..residues import AMINO_ACIDS
+from .fitting import Alignment, Fitter
+from .seeds import Seeds
+from .text import Text, window
+
+SIGNIFICANCE = 0.01  # the E-value threshold of Liao et al.
+MAX_COUNT = 100
+MAX_WIDTH = 300
+MAX_SEQUENCES = 300
+MAX_RESIDUES = 120_000
+STARTS_PER_MOTIF = 20
+
+
+def discover(
+    proteins: Sequence[Protein], seed: int, count: int = 10, min_width: int = 6, max_width: int = 50
+) -> Motifs:
+    """Find up to `count` ungapped motifs. The seed matters only when a large input is thinned."""
+    if not 1 <= count <= MAX_COUNT:
+        raise InputError(f"the number of motifs must be between 1 and {MAX_COUNT}, not {count}")
+    if not 2 <= min_width <= max_width <= MAX_WIDTH:
+        raise InputError(
+            f"motif widths must rise from 2 to at most {MAX_WIDTH}, not {min_width} to {max_width}"
+        )
+    searched, notes = _select(proteins, seed, min_width)
+    text = Text([protein.sequence for protein in searched])
+    found = sorted(_search(text, count, min_width, max_width), key=lambda pair: pair[0].log10_evalue)
+
+    sites: list[list[Site]] = [[] for _ in searched]
+    for position, motif in sorted(
+        (p, motif) for motif, (_, positions) in enumerate(found) for p in positions
+    ):
+        owner = text.owners[position]
+        sites[owner].append(Site(motif, position - int(text.starts[owner]) + 1))
+    rows = (
+        MotifSequence(protein.key, protein.entry_name, _label(protein), len(protein.sequence), tuple(held))
+        for protein, held in zip(searched, sites, strict=True)
+    )
+    return Motifs(tuple(motif for motif, _ in found), tuple(rows), tuple(notes))
+
+
+def _label(protein: Protein) -> str:
+    return protein.labels[0] if protein.labels else ""
+
+
+def _select(proteins: Sequence[Protein], seed: int, min_width: int) -> tuple[list[Protein], list[str]]:
+    usable = [protein for protein in proteins if len(protein.sequence) >= min_width]
+    searched, room = [], MAX_RESIDUES
+    for protein in stable_order(usable, seed, lambda protein: f"{protein.key} {protein.sequence}"):
+        if len(searched) < MAX_SEQUENCES and len(protein.sequence) <= room:
+            searched.append(protein)
+            room -= len(protein.sequence)
+    if len(searched) < 2:
+        raise TooLittleData(
+            f"motifs need two sequences of at least {min_width} residues, and at most {MAX_RESIDUES:,} together"
+        )
+    notes = []
+    if short := sorted(protein.key for protein in proteins if len(protein.sequence) < min_width):
+        more = f" and {len(short) - 10:,} more" if len(short) > 10 else ""
+        notes.append(f"Shorter than {min_width} residues, and left out: {', '.join(short[:10])}{more}.")
+    if len(searched) < len(usable):
+        notes.append(f"A random draw of {len(searched)} of the {len(usable):,} sequences was searched.")
+    return sorted(searched, key=lambda protein: (_label(protein), protein.key, protein.sequence)), notes
+
+
+def _search(text: Text, count: int, min_width: int, max_width: int) -> Iterator[tuple[Motif, list[int]]]:
+    fitter, seeds = Fitter(text, min_width, max_width), Seeds(text, min_width, max_width)
+    fits: dict[tuple[int, int], Alignment] = {}
+    for done in range(count):
+        advance("Finding motifs", done, count)
+        # A fit that the last motif did not touch still stands.
+        fits = {start: fit for start, fit in fits.items() if text.is_free(fit.sites, fit.width)}
+        _add_fits(fits, fitter, seeds)
+        if not fits:
+            break
+        best = min(fits.values(), key=lambda fit: fit.log_evalue)
+        yield _motif(best, fitter), best.sites.tolist()
+        text.block(best.sites, best.width)
+    advance("Finding motifs", count, count)
+
+
+def _add_fits(fits: dict[tuple[int, int], Alignment], fitter: Fitter, seeds: Seeds) -> None:
+    """Fit the best seeds, passing over those that lie in what another has already led to."""
+    explained = np.zeros(len(fitter.text.codes), bool)
+    starts = 0
+    for origin, width, sites in seeds.best_first():
+        if explained[origin + width // 2]:
+            continue
+        if (origin, width) not in fits:
+            fits[origin, width] = fitter.fit(sites, width)
+        explained[window(fits[origin, width].sites, fits[origin, width].width)] = True
+        starts += 1
+        if starts == STARTS_PER_MOTIF:
+            break
+
+
+def _motif(alignment: Alignment, fitter: Fitter) -> Motif:
+    counts = fitter.counts(alignment.sites, alignment.width)
+    # A letter such as X could be any residue.
+    counts = counts + (len(alignment.sites) - counts.sum(axis=1, keepdims=True)) * fitter.text.background
+    frequencies = counts / len(alignment.sites)
+    likeliest = fitter.prior.posterior_mean(counts)
+    log10_evalue = alignment.log_evalue / np.log(10)
+    return Motif(
+        consensus="".join(AMINO_ACIDS[code] for code in (counts + likeliest).argmax(axis=1)),
+        width=alignment.width,
+        sites=len(alignment.sites),
+        log10_evalue=float(log10_evalue),
+        significant=bool(log10_evalue <= np.log10(SIGNIFICANCE)),
+        probabilities=tuple(map(tuple, frequencies.tolist())),
+    )

@@ -16,6 +16,7 @@ from .topology import WEAKEST_HELIX, find_bundles
 # Well clear of the threshold, so that a finding is worth reading and survives the next training.
 UNLIKELY = 0.1
 LIKELY = 0.9
+PADDING = "X" * (WIDTH // 2)  # lets a helix count when most of it is there
 PLOT_POINTS = 150
 
 _CLAIMS = {
@@ -40,7 +41,9 @@ def judge_fold(examples: Examples, fold: int, model: Model) -> tuple[NDArray, di
     # A second look, without the filter, which drops receptors that have lost most of their helices
     chains = read_chains([examples.proteins[row].sequence for row in rows])
     matches, bundles = match(chains, model.profiles), find_bundles(chains)
-    partial, spans = _partial(matches, bundles), helix_spans(matches, bundles)
+    spans = helix_spans(matches, bundles)
+    padded = read_chains([PADDING + examples.proteins[row].sequence + PADDING for row in rows])
+    partial = _partial(match(padded, model.profiles), bundles)
     findings = {}
     for index, (row, placed) in enumerate(zip(rows, place(chains, matches, model.shelves), strict=True)):
         protein = examples.proteins[row]

@@ -10,13 +10,14 @@ from numpy.typing import NDArray
 from ...records.labels import GPCRDB_LEVELS
 from ...records.proteins import GPCRDB, HUMAN, Protein, digest
 from ..kmers import kmer_matrix
+from .membrane import Chains
 from .placement import Reference
 from .topology import Candidates, find_candidates
 
 FOLDS = 5
-MOST_PER_SIDE = 12_000  # receptors, and other membrane proteins
-MOST_REFERENCES = 6000
 RECEPTOR, OTHER_PROTEIN, UNKNOWN = 1, 0, -1
+MOST = {RECEPTOR: 6000, OTHER_PROTEIN: 12_000}  # bounds the time to train and to screen
+_SKETCHES_AT_ONCE = 5000
 
 
 @dataclass(frozen=True)
@@ -41,25 +42,32 @@ class Examples:
         return ~held_out & [names.isdisjoint(_names(protein)) for protein in self.proteins]
 
     def sample(self, label: int, allowed: NDArray[np.bool_]) -> Candidates:
-        """Take a bounded number of one side's candidates, and only one of those that share a sketch."""
-        eligible = np.flatnonzero((allowed & (self.labels == label))[self.candidates.rows])
+        """Take one side's candidates to learn from, and only one of those that share a sketch."""
+        eligible = self._eligible(label, allowed)
         _, firsts = np.unique(self.sketches[eligible], return_index=True)
-        return self.candidates.take(eligible[np.sort(firsts)[:MOST_PER_SIDE]])
+        return self.candidates.take(np.sort(self._most_varied(eligible[np.sort(firsts)], MOST[label])))
 
-    def references(self, allowed: NDArray[np.bool_]) -> tuple[list[Reference], Candidates]:
-        """Choose the receptors that name others: each label in turn, and the best known of each first."""
-        rows = self.candidates.rows
-        eligible = np.flatnonzero((allowed & (self.labels == RECEPTOR))[rows]).tolist()
-        taken, turn = Counter(), {}
-        for index in sorted(eligible, key=lambda index: self._obscurity(rows[index])):
-            protein = self.proteins[rows[index]]
-            # Receptors with no label, or only a class, are told apart by their sketch.
-            kind = protein.labels if len(protein.labels) > 1 else self.sketches[index]
-            taken[kind] += protein.species != HUMAN
-            turn[index] = taken[kind]
-        kept = set(sorted(turn, key=turn.__getitem__)[:MOST_REFERENCES])
-        chosen = self.candidates.take(np.array([index for index in turn if index in kept], int))
-        return [self._reference(row) for row in chosen.rows.tolist()], chosen
+    def references(self, allowed: NDArray[np.bool_]) -> tuple[list[Reference], Chains]:
+        """Choose the receptors that name others, the best known first."""
+        eligible = sorted(
+            self._eligible(RECEPTOR, allowed), key=lambda i: self._obscurity(self.candidates.rows[i])
+        )
+        chosen = self.candidates.take(self._most_varied(np.array(eligible), MOST[RECEPTOR]))
+        return [self._reference(row) for row in chosen.rows.tolist()], chosen.chains
+
+    def _eligible(self, label: int, allowed: NDArray[np.bool_]) -> NDArray[np.intp]:
+        return np.flatnonzero((allowed & (self.labels == label))[self.candidates.rows])
+
+    def _most_varied(self, indices: NDArray[np.intp], most: int) -> NDArray[np.intp]:
+        """Let the labels take turns, so that a thousand orthologs cannot crowd out a rare family."""
+        taken, turns = Counter(), []
+        for index in indices:
+            path = self.proteins[self.candidates.rows[index]].labels
+            # Proteins with no label, or only a class, are told apart by their sketch.
+            kind = path if len(path) > 1 else self.sketches[index]
+            taken[kind] += 1
+            turns.append(taken[kind])
+        return indices[np.sort(np.argsort(turns, kind="stable")[:most])]
 
     def _obscurity(self, row: int) -> tuple[bool, bool, bool]:
         protein = self.proteins[row]
@@ -101,7 +109,11 @@ def _names(protein: Protein) -> list[str]:
 
 def _sketch(sequences: list[str]) -> NDArray[np.uint32]:
     """Give the least hash of each sequence's 7-mers (MinHash; Broder 1997)."""
-    kmers = kmer_matrix(sequences, 7)
-    hashes = np.append(kmers.indices + 1, 0).astype(np.uint32) * np.uint32(2654435761)
-    hashes[-1] = ~np.uint32(0)
-    return np.minimum.reduceat(hashes, kmers.indptr[:-1])
+    sketches = np.empty(len(sequences), np.uint32)
+    for start in range(0, len(sequences), _SKETCHES_AT_ONCE):
+        part = slice(start, start + _SKETCHES_AT_ONCE)
+        # The added word gives a sequence of unknown residues something to hash.
+        kmers = kmer_matrix([sequence + "XWCWCWCW" for sequence in sequences[part]], 7)
+        hashes = (kmers.indices + 1).astype(np.uint32) * np.uint32(2654435761)
+        sketches[part] = np.minimum.reduceat(hashes, kmers.indptr[:-1])
+    return sketches

@@ -9,7 +9,7 @@ from scipy.special import softmax
 
 from ..residues import AMINO_ACIDS, OTHER
 from .membrane import PITCH, WIDTH, Chains
-from .placement import SAME_FAMILY, identities
+from .placement import identities
 from .profiles import ABSENT, HELICES, LETTERS, REACH, RELATED, Matches, Profiles, helix_residues, match, scan
 from .topology import PLAIN_BUNDLE
 
@@ -19,6 +19,7 @@ TRIAL_ROUNDS, ROUNDS = 2, 4
 SIGNAL_PEPTIDE = 10  # a first helix that starts before this residue may be one
 COVERED = 70.0  # a receptor that scores this many bits needs no profile of its own
 PSEUDOCOUNTS = 60.0  # many, since a profile is there to find the relatives that it has not seen
+SAME_SUBFAMILY = 0.5  # the share of identical residues in the helices
 NO_FAMILY = -1
 
 _BLOSUM = np.array(substitution_matrices.load("BLOSUM62").select(AMINO_ACIDS))  # in half bits
@@ -47,7 +48,7 @@ class Families:
         for number in np.unique(self.family[self.family != NO_FAMILY]):
             left = np.flatnonzero(self.family == number)
             while len(left):
-                close = identities(residues[left], residues[left[:1]])[:, 0] >= SAME_FAMILY
+                close = identities(residues[left], residues[left[:1]])[:, 0] >= SAME_SUBFAMILY
                 close[0] = True
                 leader[left[close]], left = left[0], left[~close]
         return leader

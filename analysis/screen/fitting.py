@@ -61,7 +61,6 @@ def fit_model(examples: Examples, allowed: NDArray[np.bool_]) -> Model:
     topology_weight, bit_weight = stack.coef_[0] / [3, 20]
 
     profiles = families.profiles(trusted)
-    references, chosen = examples.references(allowed)
     return Model(
         profiles,
         landmarks,
@@ -69,7 +68,7 @@ def fit_model(examples: Examples, allowed: NDArray[np.bool_]) -> Model:
         float(bit_weight),
         float(stack.intercept_[0] + topology_weight * np.mean([one.intercept_ for one in classifiers])),
         max(RELATED + 5, float(np.quantile(evidence[~is_receptor, 1], 0.99)) + 10 / CHANCE_DECAY),
-        shelve(references, chosen.chains, profiles),
+        shelve(*examples.references(allowed), profiles),
     )
 
 

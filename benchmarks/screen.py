@@ -1,0 +1,158 @@
+"""The screen beside hmmsearch with profiles of Pfam's seven-helix domains."""
+
+import datetime
+import gzip
+import tempfile
+from collections import Counter
+from itertools import cycle, islice
+from pathlib import Path
+
+import numpy as np
+
+from gpcrwatch.analysis.screen import fit
+from gpcrwatch.records.proteins import HUMAN, UNIPROT, Release
+from gpcrwatch.sources.files import read_proteins, read_rows, write_tsv
+
+from .measure import GPCRWATCH, mutate, print_table, run
+
+SPEED_PROTEINS = 200_000
+MUTATED_SHARE = 0.05
+CONFIG = """
+[sources.gpcrdb]
+enabled = false
+url = "http://127.0.0.1:9"
+[sources.uniprot]
+enabled = false
+url = "http://127.0.0.1:9"
+[analysis]
+steps = ["screen"]
+"""
+
+
+def main(data: Path) -> None:
+    accuracy(data)
+    speed(data)
+
+
+def accuracy(data):
+    folder = data / "uniprot"
+    proteins = list(read_proteins(folder / "screen.tsv.gz"))
+    truth = {protein.key: protein.is_gpcr for protein in proteins}
+    rows = []
+    for split in ("fold", "remote_fold"):
+        folds = column(folder / "screen.tsv.gz", split)
+        scored = [protein for protein in proteins if protein.key in folds]
+        called = set()
+        for fold in set(folds.values()):
+            model = fit({UNIPROT: [protein for protein in scored if folds[protein.key] != fold]})
+            called |= screen(model, [protein for protein in scored if folds[protein.key] == fold])
+        rows.append([f"gpcrwatch, by `{split}`", *outcome(called, scored, truth)])
+    rows.append(["hmmsearch, which saw the human ones", *outcome(hmmsearch(folder, scored), scored, truth)])
+    header = ["Method", "GPCRs found", "False positives", "Mistakes"]
+    print_table(f"Screen: cross-validation on {len(scored):,} Swiss-Prot proteins", header, rows)
+
+    model = fit({UNIPROT: without_human(folder)})
+    labels = column(folder / "human-2025-10-labels.tsv.gz", "is_gpcr")
+    truth = {key: label == "1" for key, label in labels.items()}
+    human = [protein for protein in read_proteins(folder / "human-2025-10.fasta.gz") if protein.key in truth]
+    rows = [
+        ["gpcrwatch, trained without human proteins", *outcome(screen(model, human), human, truth)],
+        ["hmmsearch, built from these proteins", *outcome(hmmsearch(folder, human), human, truth)],
+    ]
+    print_table(f"Screen: the human proteome, {len(human):,} proteins", header, rows)
+
+    likely = list(read_proteins(folder / "gpcr-like.tsv.gz"))
+    groups = column(folder / "gpcr-like.tsv.gz", "group")
+    counts = [
+        Counter(map(groups.get, keys)) for keys in (groups, screen(model, likely), hmmsearch(folder, likely))
+    ]
+    rows = [[group, *(count[group] for count in counts)] for group, _ in counts[0].most_common()]
+    rows.append(["All", *(count.total() for count in counts)])
+    print_table(
+        "Screen: likely GPCRs found by that model", ["Group", "Proteins", "gpcrwatch", "hmmsearch"], rows
+    )
+
+
+def speed(data):
+    folder, rng = data / "uniprot", np.random.default_rng(0)
+    with tempfile.TemporaryDirectory() as name:
+        work = Path(name)
+        (work / "config.toml").write_text(CONFIG)
+        ours = [*GPCRWATCH, "--config", work / "config.toml"]
+        known = tuple(protein._replace(labels=protein.labels[:1]) for protein in without_human(folder))
+        with (work / "known.tsv").open("w") as out:
+            write_tsv(Release(UNIPROT, "x", datetime.date(2020, 1, 1), ("family",), known, ()), out)
+        run(*ours, "import", work / "known.tsv", "--source", UNIPROT, "--label", "x", "--date", "2020-01-01")
+
+        human = [protein.sequence for protein in read_proteins(folder / "human-2025-10.fasta.gz")]
+        write_fasta(work / "few.fasta", enumerate(human[:1000]))
+        run(*ours, "screen", work / "few.fasta")  # trains the model, which is not timed
+        copies = (mutate(sequence, MUTATED_SHARE, rng) for sequence in islice(cycle(human), SPEED_PROTEINS))
+        write_fasta(work / "many.fasta", enumerate(copies))
+        screened = run(*ours, "screen", work / "many.fasta", "--format", "tsv")
+        searched, hits = run_hmmsearch(folder, work / "many.fasta")
+
+    header, *lines = (line.split("\t") for line in screened.output.splitlines())
+    assert len(lines) == SPEED_PROTEINS
+    called = sum(bool(line[header.index("gpcr_class")]) for line in lines)
+    rows = [
+        [
+            tool,
+            f"{usage.seconds:.1f}",
+            f"{usage.megabytes:.0f}",
+            f"{found:,}",
+            f"{searched.seconds / usage.seconds:.1f}×",
+        ]
+        for tool, usage, found in (
+            ("gpcrwatch screen", screened, called),
+            ("hmmsearch --cpu 2", searched, len(hits)),
+        )
+    ]
+    title = f"Screen: {SPEED_PROTEINS:,} mutated human proteins, whole process"
+    print_table(title, ["Tool", "Seconds", "Peak MB", "GPCRs", "Speed"], rows)
+
+
+def without_human(folder):
+    return [protein for protein in read_proteins(folder / "screen.tsv.gz") if protein.species != HUMAN]
+
+
+def column(path, name):
+    """The filled cells of one column, by accession."""
+    return {row["accession"]: row[name] for _, row in read_rows(path, ["accession", name]) if row[name]}
+
+
+def screen(model, proteins):
+    return {verdict.id for verdict in model.screen(proteins) if verdict.is_gpcr}
+
+
+def outcome(called, proteins, truth):
+    receptors = {protein.key for protein in proteins if truth[protein.key]}
+    return (
+        f"{len(called & receptors):,} of {len(receptors):,}",
+        len(called - receptors),
+        len(called ^ receptors),
+    )
+
+
+def hmmsearch(folder, proteins):
+    with tempfile.TemporaryDirectory() as name:
+        fasta = Path(name) / "proteins.fasta"
+        write_fasta(fasta, ((protein.key, protein.sequence) for protein in proteins))
+        return run_hmmsearch(folder, fasta)[1]
+
+
+def run_hmmsearch(folder, fasta):
+    """Give the usage, and the proteins that any profile hits with E < 0.01."""
+    profiles, table = fasta.with_suffix(".hmm"), fasta.with_suffix(".hits")
+    profiles.write_bytes(gzip.decompress((folder / "7tm-profiles.hmm.gz").read_bytes()))
+    usage = run(
+        "hmmsearch", "--cpu", 2, "-E", 0.01, "--noali", "-o", "/dev/null", "--tblout", table, profiles, fasta
+    )
+    return usage, {line.split()[0] for line in table.read_text().splitlines() if not line.startswith("#")}
+
+
+def write_fasta(path, records):
+    with path.open("w") as out:
+        for name, sequence in records:
+            lines = (sequence[start : start + 60] for start in range(0, len(sequence), 60))
+            out.write("\n".join([f">{name}", *lines, ""]))

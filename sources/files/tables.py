@@ -88,7 +88,7 @@ def _split(path: Path, lines: Lines, header: Header) -> Iterator[tuple[int, list
     unread: deque[tuple[int, str]] = deque()  # lines that a stray quote took, to be read again
     lines = iter(lambda source=lines: unread.popleft() if unread else next(source), None)
     for number, line in lines:
-        if number < header.line or (number > header.line and _is_comment(line, delimiter)):
+        if line.isspace() or number < header.line or (number > header.line and _is_comment(line, delimiter)):
             continue
         cells = None
         if '"' in line:

@@ -23,8 +23,8 @@ MAX_LINE_LENGTH = 2_000_000
 _HEAD_LINES = 100
 _SMALL_FILE_BYTES = 16 << 20
 _BLOCK_BYTES = 1 << 20
-_NARROW_ENCODINGS = ["utf_8", "cp1252"]
-_WIDE_ENCODINGS = ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_WIDE_ENCODINGS = ["utf_16", "utf_16_le", "utf_16_be"]  # almost any bytes fit these, so they need many zeros
 
 
 def refusal(path: Path, line: int, cause: object) -> InputError:
@@ -88,7 +88,7 @@ def _text_blocks(path: Path) -> Iterator[str]:
 
 def _encoding(block: bytes) -> str:
     """Sequences read like no language, so charset-normalizer's ranking must not put UTF-8 second."""
-    candidates = _WIDE_ENCODINGS if b"\0" in block else _NARROW_ENCODINGS
+    candidates = _WIDE_ENCODINGS if block.count(0) > len(block) // 4 else _ENCODINGS
     matches = from_bytes(block, cp_isolation=candidates, threshold=math.inf, preemptive_behaviour=False)
     fitting = [match.encoding for match in matches]
     return "utf_8" if "utf_8" in fitting or not fitting else fitting[0]

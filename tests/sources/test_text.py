@@ -38,9 +38,10 @@ def test_settings_as_windows_saves_them(write):
         (b"PK\x03\x04\x14\x00\x00\x00\x08\x00" + bytes(range(256)), "a workbook, as CSV"),
         (gzip.compress(b">a\nMK\n" * 100)[:-9], "incomplete gzip"),
         (gzip.compress(b"\n" * (1 << 20)) * 5000, "over the limit of 200 times its size"),
+        (b">a\nMK\0V\n", "not text"),
         (b"x" * 4_000_000, "a line that is over the limit"),
     ],
-    ids=["workbook", "cut gzip", "bomb", "one line"],
+    ids=["workbook", "cut gzip", "bomb", "stray zero", "one line"],
 )
 def test_what_is_no_text_file_is_refused(write, content, message):
     with pytest.raises(InputError, match=message):

@@ -9,15 +9,16 @@ from markupsafe import Markup
 
 from ..records.evaluation import SystematicError
 from ..records.findings import FindingKind
-from ..records.labels import LabelPath, shared_depth
+from ..records.labels import LabelPath, shared_depth, within
 from ..records.lookups import Lookup
 from ..records.proteins import GPCRDB, Protein
 from ..records.suspects import Standing, Suspect
 from .names import Names, gpcrdb_url, uniprot_url
 from .overview import Overview, subject_name
+from .plots import MARKS
 from .words import PAIRS_OF_LABELS, TROUBLES
 
-MOST_CARDS = {"audit": 150, "screen": 50, "crosscheck": 50}
+MOST_CARDS = {"audit": 200, "screen": 50, "crosscheck": 50}
 FEWEST_OF_A_KIND = 10  # so that a flood of one kind does not hide the others
 
 
@@ -49,11 +50,23 @@ class Card:
             filter(None, (self.lookup.state.capitalize(), ", ".join(self.lookup.successors)))
         )
 
+    @property
+    def rival(self) -> LabelPath:
+        """The label that the evidence weighs against the present one. A parent is no rival."""
+        finding = self.suspect.finding
+        references = (one.labels for one in finding.evidence.neighbours if one.role == "reference")
+        return next((path for path in (finding.proposed, *references) if not within(finding.label, path)), ())
+
+    def mark(self, path: LabelPath) -> str:
+        """The style of a label's swatch, which is that of its points on the map."""
+        sides = {"proposed": self.rival, "label": self.suspect.finding.label}
+        return MARKS[next((role for role, side in sides.items() if side and within(path, side)), "other")]
+
     def claim(self, names: Names) -> Markup:
         """The label and the proposal, at the level at which they part."""
         finding = self.suspect.finding
         if not finding.proposed:
-            return names.leaf(finding.label)
+            return Markup("labelled ") + names.leaf(finding.label)
         depth = shared_depth(finding.label, finding.proposed) + 1
         between = Markup(" or " if finding.kind in PAIRS_OF_LABELS else " → ")
         return between.join(names.leaf(path[:depth]) for path in (finding.label, finding.proposed))

@@ -1,16 +1,17 @@
 """The changes of a report, arranged by kind and by family."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from ..records.changes import Change, ChangeKind, FamilyCount
-from ..records.labels import LabelPath, shared_depth
+from ..records.labels import GPCRDB_LEVELS, LabelPath, shared_depth
 from ..records.lineage import Lineage
 from ..records.proteins import Protein
 from ..records.report import Report
 
 MOST_BARS = 10
 MOST_BRANCHES = 8
+TALLIES = ("added", "removed", "moved in", "moved out", "edited")
 
 
 class Changes:
@@ -18,6 +19,9 @@ class Changes:
         self._report = report
         self._old = {protein.key: protein for protein in report.previous.proteins} if report.previous else {}
         self._new = {protein.key: protein for protein in report.release.proteins}
+        # What people call a family. In a tree as deep as GPCRdb's, it is the level above single receptors.
+        levels = len(report.release.levels)
+        self._depth = levels - 1 if levels >= len(GPCRDB_LEVELS) else 1
         self.by_kind: dict[ChangeKind, list[Change]] = defaultdict(list)
         for change in report.diff.changes:
             self.by_kind[change.kind].append(change)
@@ -44,8 +48,8 @@ class Changes:
                 add("edited", new, number)
             elif kind == ChangeKind.RELABELLED:
                 shared = shared_depth(follow(old), new)
-                add("left", follow(old), number, shared)
-                add("joined", new, number, shared)
+                add("moved out", follow(old), number, shared)
+                add("moved in", new, number, shared)
         return tallies
 
     def protein(self, change: Change) -> Protein:
@@ -57,12 +61,20 @@ class Changes:
         ranked = sorted(composition, key=lambda c: (-self.by_family[c.path].total(), len(c.path), -c.new))
         return sorted(ranked[:most])
 
+    def tallied(self, counts: Sequence[FamilyCount]) -> list[str]:
+        """The tallies that are not zero for all of these families."""
+        return [what for what in TALLIES if any(self.by_family[count.path][what] for count in counts)]
+
+    def busiest(self, most: int) -> list[tuple[LabelPath, int]]:
+        """The families in which most proteins came, went or were edited, with how many."""
+        totals = ((path, tally.total()) for path, tally in self.by_family.items() if len(path) == self._depth)
+        return sorted((item for item in totals if item[1]), key=lambda item: (-item[1], item[0]))[:most]
+
     def branches(self) -> list[tuple[LabelPath, list[FamilyCount]]]:
-        """The largest classes, each with its families of the last level but one, as in König's Table 1."""
-        depth = max(len(self._report.release.levels) - 1, 2)
+        """The largest classes, each with its families, as in König's Table 1."""
         members: dict[LabelPath, list[FamilyCount]] = defaultdict(list)
         for count in self._report.diff.composition:
-            if len(count.path) == depth:
+            if len(count.path) == max(self._depth, 2):
                 members[count.path[:1]].append(count)
         divided = [count for count in self.top if len(members[count.path]) > 1]
         return [(count.path, members[count.path]) for count in largest(divided, MOST_BRANCHES)]

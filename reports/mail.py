@@ -57,7 +57,7 @@ class _Story(NamedTuple):
         """What the reader must not miss, each with its tone."""
         overview, notices = self.overview, []
         if not self.follow_up:
-            notices += [("bad", f"{drop.title}. {' '.join(drop.sentences)}") for drop in overview.drops]
+            notices += [("bad", f"{drop.title}. {' '.join(drop.sentences[:4])}") for drop in overview.drops]
             if overview.report.scope_changed:
                 notices.append(("info", "The scope changed, so additions and removals are not listed."))
         if overview.report.sample:

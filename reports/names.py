@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from markupsafe import Markup, escape
 
-from ..records.labels import MARKUP_TAG, LabelPath
+from ..records.labels import MARKUP_TAG, LabelPath, shared_depth
 from ..records.proteins import Family
 from .words import clip
 
@@ -47,9 +47,13 @@ class Names:
         raw_name = self._raw.get(path, "")
         return formatted(raw_name) if 0 < len(raw_name) <= LONGEST else escape(clip(path[-1], LONGEST))
 
-    def path(self, path: LabelPath) -> Markup:
-        names = [self.leaf(path[: depth + 1]) for depth in range(len(path))]
-        return Markup(" › ").join(names) or self.leaf(())
+    def path(self, path: LabelPath, start: int = 0) -> Markup:
+        names = [self.leaf(path[: depth + 1]) for depth in range(start, len(path))]
+        return Markup(" › ").join(names) or self.leaf(path)
+
+    def branch(self, path: LabelPath, other: LabelPath) -> Markup:
+        """The end of `path`, from the level at which it parts from `other`."""
+        return self.path(path, shared_depth(path, other))
 
 
 def uniprot_url(accession: str) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from markupsafe import Markup
 
 from ..records.findings import Evidence, MapPoint
-from ..records.suspects import Suspect
+from ..records.labels import LabelPath
 from .svg import Scale, figure, legend, path, round_ticks, tag, text, x_axis, y_axis
 from .words import clip, counted
 
@@ -13,12 +13,11 @@ MOST_POINTS = 120  # of each role on a map
 MOST_VALUES = 300  # of a hydropathy curve
 
 # Shape repeats what colour says. A round cap makes a dot of a path of no length, which keeps a map small.
-_MARKS = {"other": "dots grey faint", "label": "dots c0", "proposed": "dots square c1"}
+MARKS = {"other": "dots grey faint", "proposed": "dots square c1", "label": "dots c0"}
 
 
-def family_map(suspect: Suspect) -> Markup:
-    """The suspect among the members of its label, of the proposed one and of their neighbours."""
-    evidence = suspect.finding.evidence
+def family_map(evidence: Evidence, label: LabelPath, rival: LabelPath) -> Markup:
+    """The suspect among the members of its label, of the rival one and of their neighbours."""
     points = evidence.family_map
     width, bottom = 360, 220
     x_ticks = round_ticks(min(point.x for point in points), max(point.x for point in points))
@@ -31,18 +30,17 @@ def family_map(suspect: Suspect) -> Markup:
     def spots(role: str) -> list[tuple[int, int]]:
         return _thinned((point for point in points if point.role == role), x, y)
 
-    _, label, proposed = suspect.dispute
-    meanings = {"other": "Other labels", "label": clip(label, 40), "proposed": clip(proposed, 40)}
-    key = [("ring", "Suspect")]
-    for role, style in _MARKS.items():
+    meanings = {"other": "Other labels", "label": "Its label", "proposed": "Rival label"}
+    meanings |= {role: clip(side[-1], 40) for role, side in (("label", label), ("proposed", rival)) if side}
+    for role, style in MARKS.items():
         if drawn := spots(role):
             parts.append(tag("path", d="".join(f"M{x} {y}h.1" for x, y in drawn), class_=style))
-            key.insert(1, (style, meanings[role]))
     for left, top in spots("suspect"):
         parts += [
             tag("circle", cx=left, cy=top, r=7, class_="ring"),
             tag("circle", cx=left, cy=top, r=2.5, class_="fill"),
         ]
+    key = [("ring", "Suspect"), *((MARKS[role], meanings[role]) for role in reversed(MARKS) if spots(role))]
     return figure(width, bottom + 38, "Map of the family, with the suspect ringed", parts) + legend(key)
 
 
@@ -59,7 +57,7 @@ def _thinned(points: Iterable[MapPoint], x: Scale, y: Scale) -> list[tuple[int, 
 def hydropathy(evidence: Evidence, length: int) -> Markup:
     """The Kyte-Doolittle curve along the sequence, with the membrane helices as bands."""
     values = evidence.hydropathy
-    width, top, bottom = 480, 18, 150
+    width, top, bottom = 400, 18, 150
     length = length or len(values)
     x = Scale(1, length, 48, width - 18)
     y_ticks = round_ticks(min(*values, -2), max(*values, 2), finest=1)

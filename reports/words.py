@@ -37,8 +37,7 @@ TROUBLES = {
     FindingKind.INSEPARABLE_LABELS: Trouble(
         "audit",
         "Labels hard to separate",
-        "Overall similarity cannot tell these labels apart. Dismiss if other evidence, such as a few "
-        "functional sites, does.",
+        "Dismiss if other evidence supports the two labels.",
     ),
     FindingKind.FRAGMENT: Trouble("audit", "Fragment", "Look for a complete sequence of the same gene."),
     FindingKind.NOT_GPCR_LIKE: Trouble(

@@ -58,7 +58,7 @@ def test_a_real_report_does_not_call_itself_a_sample(tmp_path):
 def test_a_release_that_was_not_searched_does_not_look_clean(tmp_path, steps):
     text = drawn(report(steps=steps), tmp_path).text()
     assert "not analysed" in text
-    assert "No label is in doubt" not in text
+    assert "No label suspect is open" not in text
 
 
 def test_a_first_release_shows_its_composition_and_no_changes(tmp_path):
@@ -83,9 +83,9 @@ def test_a_relabelling_flows_between_the_families_where_the_paths_part(tmp_path)
     new = release([p._replace(labels=BETA2) if n < 2 else p for n, p in enumerate(old.proteins)])
     page = drawn(report(new, old), tmp_path)
     assert "β1-adrenoceptor (2) β2-adrenoceptor (2)" in page.text("changes-relabelled")
-    # Old, new, kept, added, removed, moved in, moved out: the parent family lost nobody.
-    assert "β1-adrenoceptor 6 4 4 · · · 2" in page.text("families")
-    assert "› Adrenoceptors 12 12 12 · · · ·" in page.text("families")
+    # Old, new, kept, moved in, moved out: the parent family lost nobody.
+    assert "β1-adrenoceptor 6 4 4 · 2" in page.text("families")
+    assert "› Adrenoceptors 12 12 12 · ·" in page.text("families")
 
 
 def test_a_card_holds_all_the_evidence(tmp_path):

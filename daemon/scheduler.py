@@ -3,6 +3,7 @@
 import logging
 import os
 import signal
+import socket
 import subprocess
 import sys
 import threading
@@ -18,8 +19,6 @@ from .installation import open_database
 from .settings import Settings
 
 log = logging.getLogger(__name__)
-
-STOP_SIGNALS = {signal.SIGTERM, signal.SIGINT}
 
 
 class Daemon:
@@ -47,13 +46,18 @@ class Daemon:
             self._job.modify(next_run_time=datetime.now(UTC))
 
     def serve(self) -> None:
-        """Run cycles until SIGTERM or SIGINT."""
-        for number in STOP_SIGNALS:
-            signal.signal(number, lambda *_: self._stopping.set())
+        """Run cycles until SIGTERM or SIGINT. SIGUSR1 starts one now."""
+        # Python writes each signal's number here, on whichever thread the signal lands.
+        received, wake = socket.socketpair()
+        wake.setblocking(False)
+        signal.set_wakeup_fd(wake.fileno())
+        for number in (signal.SIGTERM, signal.SIGINT, signal.SIGUSR1):
+            signal.signal(number, lambda *_: None)
         self._scheduler.start()
         log.info("Watching on the schedule %r", self._schedule.cron)
-        while not self._stopping.wait(1):  # a signal that lands on another thread does not wake this one
-            pass
+        while received.recv(1)[0] == signal.SIGUSR1:
+            self._job.modify(next_run_time=datetime.now(UTC))
+        self._stopping.set()
         self._scheduler.shutdown(wait=False)
         with self._launching:
             if self._cycle and self._cycle.poll() is None:

@@ -38,7 +38,8 @@ def _look_up(inputs: Inputs, uniprot: Snapshot, accessions: list[str]) -> dict[s
     if inputs.uniprot:
         for batch in inputs.uniprot.look_up([each for each in accessions if each not in known]):
             with inputs.database.write() as session:
-                save_lookups(session, uniprot, batch)
+                # An unclear answer is asked again by the next cross-check.
+                save_lookups(session, uniprot, (each for each in batch if each.state != "unknown"))
             known |= {lookup.accession: lookup for lookup in batch}
     return known
 

@@ -32,8 +32,9 @@ class Database:
         absent = not create and not path.exists()
         if absent:
             log.warning("There is no database at %s yet; `gpcrwatch run` or `import` makes one", path)
-        else:
+        elif not path.exists():
             path.parent.mkdir(parents=True, exist_ok=True)
+            path.touch()  # as the umask allows; SQLite would never let a group of curators write
         with self._explained():
             # We send BEGIN ourselves: left to sqlite3, CREATE TABLE would survive a rollback.
             self._sqlite = sqlite3.connect(":memory:" if absent else path, busy_seconds, isolation_level=None)

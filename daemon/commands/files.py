@@ -7,15 +7,16 @@ from contextlib import closing
 from dataclasses import asdict, replace
 from datetime import date
 from enum import StrEnum
-from itertools import islice
+from itertools import chain, islice
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from ...records.batches import batches
 from ...records.errors import InputError
 from ...records.evaluation import DESCRIPTORS
 from ...records.progress import waiting
-from ...records.proteins import Release
+from ...records.proteins import Protein, Release
 from ...records.screening import Verdict
 from .common import Labels, ProteinFile, names_in, settings_of
 from .findings import SHOWN, finding_row
@@ -68,7 +69,6 @@ def screen(
     style: FormatOption = Format.TABLE,
 ) -> None:
     """Say of each protein in a file whether it is a GPCR, by the latest model."""
-    from ...sources.files import read_proteins
     from ...steps.screen_models import latest_model
     from ..installation import open_database
 
@@ -76,7 +76,7 @@ def screen(
     with closing(open_database(settings)) as database:
         on, seed = settings.sources.gpcrdb.enabled, settings.analysis.seed
         model = latest_model(database, seed, liao=method == Method.LIAO, gpcrdb_on=on)
-    print_rows(map(Verdict._asdict, model.screen(read_proteins(file))), style, Verdict._fields)
+    print_rows(map(Verdict._asdict, model.screen(_stream(file))), style, Verdict._fields)
 
 
 @app.command()
@@ -88,8 +88,6 @@ def features(
 ) -> None:
     """Print a descriptor of each protein in a file."""
     from ...analysis.descriptors import describe, shortest
-    from ...records.batches import batches
-    from ...sources.files import read_proteins
 
     settings = settings_of(context)
     options = settings.analysis.evaluate
@@ -106,7 +104,7 @@ def features(
         return {"id": key, "values": values}
 
     def rows() -> Iterator[Row]:
-        for batch in batches(read_proteins(file), 256):
+        for batch in batches(_stream(file), 256):
             for short in (protein for protein in batch if len(protein.sequence) < needed):
                 log.warning("Set aside %s: %s needs at least %d residues", short.key, descriptor, needed)
             usable = [protein for protein in batch if len(protein.sequence) >= needed]
@@ -180,6 +178,20 @@ def motifs(context: typer.Context, file: ProteinFile, style: FormatOption = Form
     if not rows:
         log.info("No motif is significant")
     print_rows(rows, style, ("width", "sites", "evalue", "consensus"))
+
+
+def _stream(file: ProteinFile) -> Iterator[Protein]:
+    """A file's proteins. One without a sequence must not pass in silence for a non-GPCR."""
+    from ...sources.files import read_proteins
+
+    proteins = read_proteins(file)
+    head = list(islice(proteins, 1000))
+    if not any(protein.sequence for protein in head):
+        raise InputError(f"{file} holds no sequences; a table needs a column named sequence")
+    for protein in chain(head, proteins):
+        if not protein.sequence:
+            log.warning("%s has no sequence", protein.key)
+        yield protein
 
 
 def _read(file: ProteinFile, labels: str | None) -> Release:

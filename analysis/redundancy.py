@@ -17,14 +17,14 @@ Item = TypeVar("Item")
 
 IDENTITY = 0.8
 _WORD = 5
-# Shares of the shorter sequence's words. With changes spread evenly, identity p leaves p^5 of them.
+# Shares of the shorter sequence's words. With changes spread at random, identity p leaves p^5 of them.
 _NEAR_COPY_WORDS = 0.6
-_WORTH_ALIGNING_WORDS = 0.25
+_WORTH_ALIGNING_WORDS = 0.15
 _BLOCK = 256
 
 
 def stable_order(items: Iterable[Item], seed: int, key: Callable[[Item], str] = str) -> list[Item]:
-    """Shuffle by a digest of each item's own key, so that the others never change its place among the rest."""
+    """Shuffle by a digest of each item's own key, so that items coming and going never reorder the rest."""
     return sorted(items, key=lambda item: digest(f"{seed}:{key(item)}"))
 
 

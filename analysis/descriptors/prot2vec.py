@@ -63,8 +63,9 @@ def train_embedding(sequences: Sequence[str], seed: int) -> Embedding:
     )
     vectors = np.zeros((_LETTERS**WORD, DIMENSIONS), np.float32)
     # What all vectors share would make every coordinate of a sum measure little but the length.
+    learnt = model.wv.vectors
     counts = [model.wv.get_vecattr(word, "count") for word in model.wv.index_to_key]
-    vectors[model.wv.index_to_key] = model.wv.vectors - np.average(model.wv.vectors, axis=0, weights=counts)
+    vectors[np.array(model.wv.index_to_key)] = learnt - np.average(learnt, axis=0, weights=counts)
     return Embedding(vectors)
 
 

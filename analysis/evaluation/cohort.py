@@ -17,7 +17,7 @@ MAX_CLASSES = 500  # the pairwise classifiers grow with the square
 
 
 class Cohort(NamedTuple):
-    """The first `drawn` proteins are trained on and scored. The rest are only tested for systematic errors."""
+    """The first `drawn` proteins are trained on and scored. The rest are only tested for errors."""
 
     proteins: list[Protein]
     labels: tuple[str, ...]
@@ -34,8 +34,8 @@ def gather(
     names = tuple(sorted(label for label, size in sizes.items() if size >= FOLDS))
     if len(names) < 2:
         raise TooLittleData(
-            f"an evaluation needs two classes of at least {FOLDS} usable sequences each, and has {len(names)} "
-            f"({len(proteins)} proteins, of which {len(usable)} have a label and a long enough sequence)"
+            f"an evaluation needs two classes of at least {FOLDS} usable sequences each, and has "
+            f"{len(names)}; {len(usable)} of {len(proteins)} proteins have a label and enough residues"
         )
     if len(names) > MAX_CLASSES:
         raise InputError(f"{len(names)} classes are more than the limit of {MAX_CLASSES}; use a higher level")

@@ -26,8 +26,10 @@ class Forest:
         return np.reshape(total, (len(rows), self.trees[0].n_outputs_)) / len(self.trees)
 
 
-def grow_forest(features: NDArray, indicators: NDArray[np.bool_], seed: int, trees: int = TREES) -> Forest:
-    """Grow each tree in full on a bootstrap sample, trying the root of the features' number at each node."""
+def grow_forest(
+    features: NDArray, indicators: NDArray[np.bool_], seed: int, trees: int, tried: int
+) -> Forest:
+    """Grow each tree in full on a bootstrap sample, choosing each split among `tried` random features."""
     columns = np.asfortranarray(features, np.float32)  # a split reads one feature of many rows
     targets = indicators.astype(float)
     random = np.random.RandomState(np.random.MT19937(seed))
@@ -35,6 +37,6 @@ def grow_forest(features: NDArray, indicators: NDArray[np.bool_], seed: int, tre
     with config_context(skip_parameter_validation=True, assume_finite=True):
         for _ in range(trees):
             draws = np.bincount(random.randint(len(columns), size=len(columns)), minlength=len(columns))
-            tree = DecisionTreeRegressor(max_features="sqrt", random_state=random)
+            tree = DecisionTreeRegressor(max_features=tried, random_state=random)
             grown.append(tree.fit(columns, targets, draws.astype(float), check_input=False))
     return Forest(tuple(grown))

@@ -6,7 +6,6 @@ from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
-from sklearn.preprocessing import StandardScaler
 
 from ...records.errors import TooLittleData
 from ...records.evaluation import (
@@ -26,7 +25,7 @@ from ...records.proteins import Protein
 from ..descriptors import Embedding, describe
 from ..redundancy import near_copy_groups
 from . import measures, svm
-from .classifiers import cross_validate
+from .classifiers import cross_validate, standardiser
 from .cohort import Cohort, gather
 from .folds import grouped_folds, random_folds
 from .systematic import Consistency, agreement, consistency
@@ -123,11 +122,11 @@ def _repeats(cohort: Cohort, count: int, seed: int) -> list[NDArray]:
 
 def _kernel(features: NDArray, undrawn: Sequence[str], describer: Describer, gamma: float) -> NDArray:
     """Compare the drawn sequences with all, describing only a chunk of the others at a time."""
-    scaler = StandardScaler().fit(features)
-    scaled = scaler.transform(features)
+    standardise = standardiser(features)
+    scaled = standardise(features)
     blocks = [svm.rbf(svm.distances(scaled, scaled), gamma)]
     for start in range(0, len(undrawn), _UNDRAWN_PER_CHUNK):
-        chunk = scaler.transform(describer(undrawn[start : start + _UNDRAWN_PER_CHUNK]))
+        chunk = standardise(describer(undrawn[start : start + _UNDRAWN_PER_CHUNK]))
         blocks.append(svm.rbf(svm.distances(scaled, chunk), gamma))
     return np.hstack(blocks)
 
@@ -153,7 +152,7 @@ def _measure(
 def _errors(
     descriptor: str, cohort: Cohort, found: Consistency, options: EvaluationOptions
 ) -> Iterator[SystematicError]:
-    for index in np.flatnonzero(found.error_rate >= options.error_rate_threshold):
+    for index in np.flatnonzero(found.error_rate >= options.error_rate_threshold).tolist():
         rate, predicted, ratio, cdv = (values[index].item() for values in found)
         yield SystematicError(
             *_mistake(descriptor, cohort, index, predicted),
@@ -173,7 +172,7 @@ def _vote_consistency(descriptor: str, cohort: Cohort, votes: NDArray) -> Iterat
 
 def _forest_errors(descriptor: str, cohort: Cohort, votes: NDArray) -> Iterator[ForestError]:
     winners = votes.argmax(axis=1)
-    for index in np.flatnonzero(winners != cohort.classes[: cohort.drawn]):
+    for index in np.flatnonzero(winners != cohort.classes[: cohort.drawn]).tolist():
         shares = votes[index, [cohort.classes[index], winners[index]]].tolist()
         yield ForestError(*_mistake(descriptor, cohort, index, winners[index]), *shares)
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
-from joblib import Parallel, delayed
+from imblearn.over_sampling import SMOTE
 from numpy.typing import NDArray
 
 from ...records.errors import TooLittleData
@@ -13,6 +13,7 @@ from ...records.evaluation import FOLDS, DescriptorOptions, LiaoValidation
 from ...records.progress import advance
 from ...records.proteins import Protein
 from ..descriptors import describe, shortest
+from ..kmers import in_batches
 from ..redundancy import IDENTITY, representatives, stable_order
 from .forest import TREES, Forest, grow_forest
 
@@ -20,7 +21,8 @@ SMOTE_FACTOR = 4  # Weka's 300%, which counts the new points
 SMOTE_NEIGHBOURS = 5
 MAX_POSITIVES = 6000  # before redundancy reduction; the paper has 5,027
 MAX_NEGATIVES = 10_386  # as in the paper
-_FOREST_PARTS = 10  # grown side by side
+FEATURES_PER_SPLIT = 8  # Weka's default, log2(188) + 1
+_TREES_PER_TASK = 10
 _OPTIONS = DescriptorOptions()
 _SHORTEST = shortest("svmprot188", _OPTIONS)
 
@@ -51,7 +53,7 @@ def train_liao(proteins: Sequence[Protein], seed: int) -> LiaoModel:
 
 
 def cross_validate_liao(proteins: Sequence[Protein], folds: Mapping[str, int], seed: int) -> LiaoValidation:
-    """Score each protein that the protocol keeps by a forest of the other folds. One without a fold is unused."""
+    """Score each protein that the protocol keeps, among those with a fold, by a forest of the others."""
     keys, features, is_gpcr, notes = choose_examples([p for p in proteins if p.key in folds], seed)
     fold_of = np.array([folds[key] for key in keys])
     held_out = np.unique(fold_of)
@@ -98,26 +100,28 @@ def choose_examples(proteins: Sequence[Protein], seed: int) -> Examples:
 
 def oversample(features: NDArray, is_gpcr: NDArray, seed: int) -> tuple[NDArray, NDArray]:
     """Quadruple the GPCRs by SMOTE (Chawla et al. 2002), but stop when they match the others in number."""
-    from imblearn.over_sampling import SMOTE
-
     positives = int(is_gpcr.sum())
     wanted = min(SMOTE_FACTOR * positives, len(is_gpcr) - positives)
     if positives < 2 or wanted <= positives:
         return features, is_gpcr
     neighbours = min(SMOTE_NEIGHBOURS, positives - 1)
-    smote = SMOTE(sampling_strategy={True: wanted}, k_neighbors=neighbours, random_state=seed)
-    return smote.fit_resample(features, is_gpcr)
+    strategy: Any = {True: wanted}
+    resampled = SMOTE(sampling_strategy=strategy, k_neighbors=neighbours, random_state=seed).fit_resample(
+        features, is_gpcr
+    )
+    return np.asarray(resampled[0]), np.asarray(resampled[1])
 
 
 def _train(features: NDArray, is_gpcr: NDArray, seed: int) -> Forest:
     if is_gpcr.all() or not is_gpcr.any():
         raise TooLittleData("Liao's method needs both GPCRs and other proteins in more than one fold")
     features, is_gpcr = oversample(features, is_gpcr, seed)
-    parts = Parallel(n_jobs=-1, prefer="threads")(
-        delayed(grow_forest)(features, is_gpcr[:, None], seed * _FOREST_PARTS + part, TREES // _FOREST_PARTS)
-        for part in range(_FOREST_PARTS)
-    )
-    return Forest(tuple(tree for part in parts for tree in part.trees))
+
+    def grow(trees: slice) -> Forest:
+        part_seed = seed * TREES + trees.start
+        return grow_forest(features, is_gpcr[:, None], part_seed, _TREES_PER_TASK, FEATURES_PER_SPLIT)
+
+    return Forest(tuple(tree for part in in_batches(grow, TREES, _TREES_PER_TASK) for tree in part.trees))
 
 
 def _features(sequences: Iterable[str]) -> NDArray[np.float64]:

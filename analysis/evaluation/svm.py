@@ -52,7 +52,7 @@ def search(distances: NDArray[np.float32], classes: NDArray, folds: NDArray, all
         kernel = rbf(distances, gamma)
         for penalty, (train, test) in product(PENALTIES, splits):
             winners = vote(kernel, classes, train, test, penalty).winners
-            correct[Parameters(gamma, penalty)] += np.count_nonzero(winners == classes[test])
+            correct[Parameters(gamma, penalty)] += int((winners == classes[test]).sum())
     return max(correct, key=correct.__getitem__)
 
 

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from joblib import Parallel, delayed
@@ -25,7 +25,7 @@ def consistency(kernel: NDArray, classes: NDArray, repeats: Sequence[NDArray], p
     """Test each sequence once in each repeat's folds. Only those with a row in the kernel are trained on."""
     everyone = np.arange(len(classes))
     wins, votes, margins = np.zeros((3, len(classes), classes.max() + 1))
-    ballots = Parallel(n_jobs=-1, prefer="threads", return_as="generator")(
+    ballots: Any = Parallel(n_jobs=-1, prefer="threads", return_as="generator")(
         delayed(_repeat)(kernel, classes, folds, penalty) for folds in repeats
     )
     for ballot in ballots:
@@ -55,7 +55,7 @@ def _repeat(kernel: NDArray, classes: NDArray, folds: NDArray, penalty: float) -
 
 def agreement(errors: Sequence[SystematicError]) -> list[Agreement]:
     """List each selected sequence once, first those on which the most descriptors agree."""
-    by_protein = defaultdict(list)
+    by_protein: dict[tuple[str, str, str, str], list[SystematicError]] = defaultdict(list)
     for error in errors:
         by_protein[error.key, error.accession, error.entry_name, error.label].append(error)
     rows = []

@@ -62,7 +62,7 @@ def _select(proteins: Sequence[Protein], seed: int, min_width: int) -> tuple[lis
             room -= len(protein.sequence)
     if len(searched) < 2:
         raise TooLittleData(
-            f"motifs need two sequences of at least {min_width} residues, and at most {MAX_RESIDUES:,} together"
+            f"motifs need two sequences of {min_width} residues or more, and {MAX_RESIDUES:,} at most in all"
         )
     notes = []
     if short := sorted(protein.key for protein in proteins if len(protein.sequence) < min_width):

@@ -4,6 +4,8 @@ The form is that of Sjölander et al. 1996. The components are made from BLOSUM6
 residues that replace it, once strictly and once loosely, and one component for columns that conserve nothing.
 """
 
+from typing import Any
+
 import numpy as np
 from Bio.Align import substitution_matrices
 from numpy.typing import NDArray
@@ -11,7 +13,7 @@ from scipy.special import gammaln, softmax
 
 from ..residues import AMINO_ACIDS, OTHER
 
-_BLOSUM62 = substitution_matrices.load("BLOSUM62")
+_BLOSUM62: Any = substitution_matrices.load("BLOSUM62")
 SIMILARITY = np.array([[_BLOSUM62[a][b] for b in AMINO_ACIDS] for a in AMINO_ACIDS], np.int8)  # half bits
 NATS_PER_SCORE = np.log(2) / 2
 

@@ -72,5 +72,5 @@ class Seeds:
         gains = self._gains * is_free(self._sites, self._widths[:, None])
         totals = gains.sum(axis=1) * is_free(self._origins, self._widths)
         for index in np.argsort(-totals, kind="stable")[: np.count_nonzero(totals)]:
-            origin = self._origins[index]
-            yield Seed(origin, self._widths[index], np.append(origin, self._sites[index, gains[index] > 0]))
+            origin, width = int(self._origins[index]), int(self._widths[index])
+            yield Seed(origin, width, np.append(origin, self._sites[index, gains[index] > 0]))

@@ -41,11 +41,17 @@ def logo(motif: Motif) -> Markup:
         for share, letter in sorted(zip(column, LETTERS, strict=True)):
             height = y(0) - y(share * bits)
             if height >= 1.5:
-                stretch = 0.125 if letter in "WM" else 0.16
-                place = f"matrix({stretch} 0 0 {height / 100:.3f} {x(position):.1f} {base:.1f})"
-                parts.append(tag("text", letter, transform=place, class_=f"letter {_COLOUR[letter]}"))
+                parts.append(_letter(letter, x(position), base, height))
             base -= height
     return figure(right + 10, bottom + 38, f"Sequence logo of {motif.consensus}", parts)
+
+
+def _letter(letter: str, centre: float, bottom: float, height: float) -> Markup:
+    """Stretch a glyph over a box. The style sheet makes a capital 100 units tall; Q's tail hangs below."""
+    tail = 25 if letter == "Q" else 0
+    across, up = 0.125 if letter in "WM" else 0.16, height / (100 + tail)
+    place = f"matrix({across} 0 0 {up:.3f} {centre:.1f} {bottom - tail * up:.1f})"
+    return tag("text", letter, transform=place, class_=f"letter {_COLOUR[letter]}")
 
 
 def blocks(motifs: Motifs, sequences: Sequence[MotifSequence]) -> Markup:

@@ -6,7 +6,7 @@ from markupsafe import Markup
 
 from ..records.findings import Evidence, MapPoint
 from ..records.labels import LabelPath
-from .svg import Scale, figure, legend, path, round_ticks, tag, text, x_axis, y_axis
+from .svg import Scale, figure, legend, path, round_ticks, tag, x_axis, y_axis
 from .words import clip, counted
 
 MOST_POINTS = 120  # of each role on a map
@@ -57,21 +57,18 @@ def _thinned(points: Iterable[MapPoint], x: Scale, y: Scale) -> list[tuple[int, 
 def hydropathy(evidence: Evidence, length: int) -> Markup:
     """The Kyte-Doolittle curve along the sequence, with the membrane helices as bands."""
     values = evidence.hydropathy
-    width, top, bottom = 400, 18, 150
+    width, top, bottom = 400, 10, 150
     length = length or len(values)
     x = Scale(1, length, 48, width - 18)
     y_ticks = round_ticks(min(*values, -2), max(*values, 2), finest=1)
     y = Scale(y_ticks[0][0], y_ticks[-1][0], bottom, top)
     x_ticks = [(1, "1"), *(tick for tick in round_ticks(0, length, finest=1) if 1 < tick[0] <= length)]
     parts = y_axis(y, x.start, x.end, y_ticks, "Hydropathy") + x_axis(x, bottom, bottom, x_ticks, "Residue")
-    for number, (first, last) in enumerate(evidence.helices, 1):
-        span = tag("title", f"Helix {number}: residues {first} to {last}")
-        band = x(last) - x(first)
-        parts.append(
-            tag("rect", span, x=x(first), y=top, width=band, height=bottom - top, class_="fill c1 faint")
-        )
-        if band >= 6:
-            parts.append(text(x(first) + band / 2, top - 5, str(number), "tick middle"))
+    # The bands have no numbers, which would be taken for TM1 to TM7 even where a helix is missing.
+    for first, last in evidence.helices:
+        span = tag("title", f"Helix: residues {first} to {last}")
+        band = {"x": x(first), "y": top, "width": x(last) - x(first), "height": bottom - top}
+        parts.append(tag("rect", span, **band, class_="fill c1 faint"))
     along = Scale(0, len(values) - 1, x.start, x.end)
     step = -(-len(values) // MOST_VALUES)
     parts.append(path(((along(i), y(values[i])) for i in range(0, len(values), step)), "line thin c0"))

@@ -36,7 +36,7 @@ function makeSortable(table) {
 // A search box, and a menu for each of the `facets` in which the items differ.
 function addFilter(container, items, facets = {}) {
   const search = make("input", { type: "search", placeholder: "Filter", ariaLabel: "Filter" });
-  const count = make("output");
+  const count = make("output", { textContent: `${items.length} in this page` });
   const menus = Object.entries(facets).flatMap(([name, everything]) => {
     const values = [...new Set(items.map((item) => item.dataset[name]))];
     const menu = make("select", { name, ariaLabel: everything });
@@ -52,11 +52,10 @@ function addFilter(container, items, facets = {}) {
       item.hidden = !(chosen && words.every((word) => text.includes(word)));
     }
     const shown = items.filter((item) => !item.hidden).length;
-    count.textContent = shown < items.length ? `${shown} of the ${items.length} in this page` : "";
+    count.textContent = `${shown} of the ${items.length} in this page`;
   };
   form.addEventListener("input", apply);
   form.addEventListener("submit", (event) => event.preventDefault());
-  form.addEventListener("reset", () => setTimeout(apply));
   form.append(search, ...menus, count);
   container.prepend(form);
 }
@@ -81,11 +80,9 @@ function addCopyButton(command) {
 // A link to a card must show it even when a filter hides it.
 function reveal(hash) {
   const target = document.getElementById(hash.slice(1));
-  const hidden = target?.closest("[hidden]");
-  if (hidden) {
-    hidden.parentElement.querySelector(".filter").reset();
-    hidden.hidden = false;
-  }
+  const filter = target?.closest("[hidden]")?.parentElement.querySelector(".filter");
+  filter?.reset();
+  filter?.dispatchEvent(new Event("input"));
   for (let node = target; node; node = node.parentElement) {
     if (node.tagName === "DETAILS") node.open = true;
   }

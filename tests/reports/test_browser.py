@@ -122,8 +122,9 @@ def test_it_reads_with_scripts_off_and_prints_unfolded(visit, demo_report):
 def test_no_page_of_the_demo_is_wider_than_a_phone(visit, demo_folder):
     pages = list((demo_folder / "reports").rglob("*.html"))
     assert len(pages) == 5
+    page = visit(pages[0], viewport=PHONE, color_scheme="dark")
     for path in pages:
-        page = visit(path, viewport=PHONE, color_scheme="dark")
+        page.goto(path.as_uri())
         page.evaluate(OPEN_ALL)
         assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"], path
 

@@ -98,7 +98,7 @@ def test_a_card_holds_all_the_evidence(tmp_path):
         "UniProt today ADRB2 · Beta-2 adrenergic receptor",
         "β2-adrenoceptor 91% 99%",
         "93% 0.25 consistent −71 large",
-        "Helix 1: residues 33 to 58",
+        "Helix: residues 33 to 58",
         "gpcrwatch review kP00001 confirm",
     ):
         assert words in page.text("audit-1")
@@ -124,7 +124,7 @@ def test_the_appendix_shows_both_papers(tmp_path):
     )
     assert "E = 1.0e-20" in page.text("motifs")
     assert "Motif 1: 11 to 16" in page.text("motifs")
-    assert "seed = 7" in page.text("settings")
+    assert "seed = 7 evaluate.descriptors = aac, acc" in page.text("settings")
 
 
 def test_a_protein_that_gpcrdb_lacks_gets_no_link_to_it(tmp_path):

@@ -57,7 +57,9 @@ def release(proteins, label="2026-09-22", source="gpcrdb"):
 
 
 def step(name, state=StepState.DONE, note=""):
-    return StepSummary(name, state, note, {"seed": 7}, {"gpcrwatch": "0.1.0"})
+    return StepSummary(
+        name, state, note, {"seed": 7, "evaluate": {"descriptors": ["aac", "acc"]}}, {"gpcrwatch": "0.1.0"}
+    )
 
 
 def evidence(text="adrb2_human"):

@@ -1,4 +1,4 @@
-"""python -m benchmarks DATA [PART[.FUNCTION] ...], as in `audit` or `screen.speed`. See docs/benchmarks.md."""
+"""python -m benchmarks DATA [PART ...], with parts such as `audit` or `screen.speed`."""
 
 import os
 import platform

@@ -44,7 +44,7 @@ def ortholog(protein, turn, number, rng):
 
 
 def shifted(release, months, share=0.01, seed=0):
-    """The release of some months later or earlier: a share of the proteins is revised, dropped or replaced."""
+    """The release of some months later or earlier, with a share of it revised, dropped or replaced."""
     rng = np.random.default_rng([seed, months + 1000])
     proteins = list(release.proteins)
     for turn, index in enumerate(rng.choice(len(proteins), int(share * len(proteins)), replace=False)):

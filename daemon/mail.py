@@ -11,7 +11,7 @@ from email.message import EmailMessage
 from email.policy import SMTP
 from email.utils import formatdate, make_msgid, parseaddr
 
-from ..records.errors import GpcrwatchError
+from ..records.errors import GpcrwatchError, InputError
 from ..reports.mail import Letter
 from ..storage.database import Database
 from ..storage.outbox import content_of, record_deliveries, unsent
@@ -85,7 +85,7 @@ def connect(email: EmailSettings) -> Iterator[smtplib.SMTP]:
             yield server
             with suppress(OSError):  # the mail is accepted; a rude goodbye changes nothing
                 server.quit()
-    except OSError as error:  # smtplib's and ssl's errors among them
+    except (OSError, InputError) as error:  # smtplib's and ssl's errors among them
         raise MailError(f"Cannot send mail through {email.host}:{email.port}: {error}") from None
 
 

@@ -14,6 +14,7 @@ from apscheduler.events import EVENT_JOB_ERROR, EVENT_JOB_EXECUTED, JobExecution
 from apscheduler.schedulers.background import BackgroundScheduler
 
 from . import cron
+from .credentials import smtp_password
 from .health import cycle_is_due
 from .installation import open_database
 from .settings import Settings
@@ -23,6 +24,8 @@ log = logging.getLogger(__name__)
 
 class Daemon:
     def __init__(self, settings: Settings) -> None:
+        if settings.email.recipients and settings.email.username:
+            smtp_password(settings.email)  # miss it now, and not months later when there is news
         self._schedule = settings.schedule
         config = ["--config", str(settings.file)] if settings.file else []
         # -P keeps a stray module in the working folder from standing in for a library.

@@ -36,7 +36,7 @@ def cached(database: Database, name: str, inputs: object, build: Callable[[], T]
 
 
 def _save(path: Path, model: object) -> None:
-    path.parent.mkdir(mode=0o755, exist_ok=True)
+    path.parent.mkdir(exist_ok=True)
     partial = path.with_suffix(f".{os.getpid()}")
     try:
         partial.touch(mode=0o644)

@@ -140,11 +140,10 @@ def record_ids(session: Session, proteins: Many[Protein]) -> list[int]:
 def _repeats(release: Release, content: bytes, held: Snapshot) -> bool:
     if content != held.digest:
         return False
-    if not release.scope:
-        return True
-    # UniProt names its own releases, so a new name is a new release even when our part of it is the same.
-    renamed = release.source == UNIPROT and held.label.partition(".")[0] != release.label
-    return release.scope == held.scope and not renamed
+    if release.source == UNIPROT and release.scope:
+        # UniProt names its own releases: a new name is a new release, even if our part of it is the same.
+        return (release.label, release.scope) == (held.label.partition(".")[0], held.scope)
+    return release.scope == held.scope or not (release.scope and held.scope)
 
 
 def _store_content(

@@ -1,6 +1,5 @@
 """The screen beside hmmsearch with profiles of Pfam's seven-helix domains."""
 
-import datetime
 import gzip
 import tempfile
 from collections import Counter
@@ -10,8 +9,8 @@ from pathlib import Path
 import numpy as np
 
 from gpcrwatch.analysis.screen import fit
-from gpcrwatch.records.proteins import HUMAN, UNIPROT, Release
-from gpcrwatch.sources.files import read_proteins, read_rows, write_tsv
+from gpcrwatch.records.proteins import HUMAN, UNIPROT
+from gpcrwatch.sources.files import read_proteins, read_rows
 
 from .measure import GPCRWATCH, mutate, print_table, run
 
@@ -51,7 +50,7 @@ def accuracy(data):
     header = ["Method", "GPCRs found", "False positives", "Mistakes"]
     print_table(f"Screen: cross-validation on {len(scored):,} Swiss-Prot proteins", header, rows)
 
-    model = fit({UNIPROT: without_human(folder)})
+    model = fit({UNIPROT: [protein for protein in proteins if protein.species != HUMAN]})
     labels = column(folder / "human-2025-10-labels.tsv.gz", "is_gpcr")
     truth = {key: label == "1" for key, label in labels.items()}
     human = [protein for protein in read_proteins(folder / "human-2025-10.fasta.gz") if protein.key in truth]
@@ -79,9 +78,8 @@ def speed(data):
         work = Path(name)
         (work / "config.toml").write_text(CONFIG)
         ours = [*GPCRWATCH, "--config", work / "config.toml"]
-        known = tuple(protein._replace(labels=protein.labels[:1]) for protein in without_human(folder))
-        with (work / "known.tsv").open("w") as out:
-            write_tsv(Release(UNIPROT, "x", datetime.date(2020, 1, 1), ("family",), known, ()), out)
+        with gzip.open(folder / "screen.tsv.gz", "rt") as table:
+            (work / "known.tsv").write_text("".join(row for row in table if HUMAN not in row.split("\t")))
         run(*ours, "import", work / "known.tsv", "--source", UNIPROT, "--label", "x", "--date", "2020-01-01")
 
         human = [protein.sequence for protein in read_proteins(folder / "human-2025-10.fasta.gz")]
@@ -110,10 +108,6 @@ def speed(data):
     ]
     title = f"Screen: {SPEED_PROTEINS:,} mutated human proteins, whole process"
     print_table(title, ["Tool", "Seconds", "Peak MB", "GPCRs", "Speed"], rows)
-
-
-def without_human(folder):
-    return [protein for protein in read_proteins(folder / "screen.tsv.gz") if protein.species != HUMAN]
 
 
 def column(path, name):

@@ -7,10 +7,11 @@ from ...records.findings import Evidence, Finding, FindingKind, Neighbour
 from ...records.proteins import GPCRDB, Protein
 from ..alignment import local_matches
 from .examples import RECEPTOR, Examples
+from .matching import match
 from .membrane import WIDTH, Chains, read_chains
 from .model import Model, helix_spans
 from .placement import place
-from .profiles import ABSENT, HELICES, RELATED, Matches, match
+from .profiles import ABSENT, HELICES, RELATED, Matches
 from .topology import WEAKEST_HELIX, find_bundles
 
 # Well clear of the threshold, so that a finding is worth reading and survives the next training.

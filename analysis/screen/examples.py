@@ -39,7 +39,7 @@ class Examples:
         """Mark the rows that are neither in the fold nor another version of a protein in it."""
         held_out = self.folds == fold
         names = {name for row in np.flatnonzero(held_out) for name in _names(self.proteins[row])}
-        return ~held_out & [names.isdisjoint(_names(protein)) for protein in self.proteins]
+        return ~held_out & np.array([names.isdisjoint(_names(protein)) for protein in self.proteins], bool)
 
     def sample(self, label: int, allowed: NDArray[np.bool_]) -> Candidates:
         """Take one side's candidates to learn from, and only one of those that share a sketch."""

@@ -8,9 +8,11 @@ from numpy.typing import NDArray
 from scipy.special import softmax
 
 from ..residues import AMINO_ACIDS, OTHER
+from .matching import match
 from .membrane import PITCH, WIDTH, Chains
 from .placement import identities
-from .profiles import ABSENT, HELICES, LETTERS, REACH, RELATED, Matches, Profiles, helix_residues, match, scan
+from .profiles import ABSENT, HELICES, LETTERS, REACH, RELATED, Matches, Profiles, helix_residues
+from .scanning import scan
 from .topology import PLAIN_BUNDLE
 
 MOST_PROFILES = 48
@@ -20,6 +22,8 @@ SIGNAL_PEPTIDE = 10  # a first helix that starts before this residue may be one
 COVERED = 70.0  # a receptor that scores this many bits needs no profile of its own
 PSEUDOCOUNTS = 60.0  # many, since a profile is there to find the relatives that it has not seen
 SAME_SUBFAMILY = 0.5  # the share of identical residues in the helices
+UNKNOWN_BITS = -0.25  # for an X
+FAR_BITS = -7.0  # for a loop of a length that the family does not show
 NO_FAMILY = -1
 
 _BLOSUM = np.array(substitution_matrices.load("BLOSUM62").select(AMINO_ACIDS))  # in half bits
@@ -33,6 +37,9 @@ class Families:
     family: NDArray[np.int64]
     starts: NDArray[np.int64]
     background: NDArray[np.float64]  # the residues of helices, so that being hydrophobic earns nothing
+
+    def take(self, rows: NDArray) -> "Families":
+        return Families(self.receptors.take(rows), self.family[rows], self.starts[rows], self.background)
 
     def profiles(self, included: NDArray[np.bool_] | bool = True) -> Profiles:
         """Build a profile for each family that has included members, in the order of their numbers."""
@@ -58,49 +65,41 @@ def find_families(receptors: Chains, bundles: Matches) -> Families:
     """Found families, each from the clearest bundle that no profile covers yet, until none is left."""
     counts = np.bincount(helix_residues(receptors, bundles.starts).ravel(), minlength=LETTERS)[:OTHER] + 1
     size = len(bundles.bits)
-    families = Families(receptors, np.full(size, NO_FAMILY), bundles.starts.copy(), counts / counts.sum())
-    bits = np.full(size, -np.inf)
+    unsorted = Families(receptors, np.full(size, NO_FAMILY), bundles.starts, counts / counts.sum())
+    family, starts, bits = unsorted.family.copy(), unsorted.starts.copy(), np.full(size, -np.inf)
     clarity = bundles.bits + HELICES * bundles.helix_bits.min(axis=1)
     waiting = np.lexsort((-clarity, bundles.starts[:, 0] < SIGNAL_PEPTIDE))
     waiting = waiting[(bundles.starts[waiting] != ABSENT).all(axis=1)]
     count = 0
     while len(waiting) and count < MOST_PROFILES:
+        offered = waiting[:SEEDS_AT_ONCE]
         # Few seeds at first, so that the large families are not split among them.
-        seeds = _unrelated(waiting[:SEEDS_AT_ONCE], families, bundles)[
-            : min(count + 2, MOST_PROFILES - count)
-        ]
+        seeds = offered[_unrelated(unsorted.take(offered))][: min(count + 2, MOST_PROFILES - count)]
         rows = np.flatnonzero(bits < COVERED)
-        pool, plain = (
-            Families(receptors.take(rows), rows, bundles.starts[rows], families.background),
-            bundles.starts[rows],
-        )
-        grown, _ = _grow(pool, np.searchsorted(rows, seeds), TRIAL_ROUNDS)
-        typical = np.array([_most_typical(grown, number, plain) for number in range(len(seeds))])
+        pool = unsorted.take(rows)
+        trial, _ = _grow(pool, np.searchsorted(rows, seeds), TRIAL_ROUNDS)
+        typical = np.array([_most_typical(trial, number, pool.starts) for number in range(len(seeds))])
         grown, grown_bits = _grow(pool, typical, ROUNDS)
         joins = (grown.family != NO_FAMILY) & (grown_bits > bits[rows])
-        rows = rows[joins]
-        families.family[rows], families.starts[rows] = count + grown.family[joins], grown.starts[joins]
-        bits[rows] = grown_bits[joins]
+        rows, grown = rows[joins], grown.take(joins)
+        family[rows], starts[rows], bits[rows] = count + grown.family, grown.starts, grown_bits[joins]
         count += len(seeds)
         waiting = waiting[(bits[waiting] < COVERED) & ~np.isin(waiting, seeds)]
-    return families
+    return replace(unsorted, family=family, starts=starts)
 
 
 def _grow(pool: Families, seeds: NDArray[np.intp], rounds: int) -> tuple[Families, NDArray]:
-    """Let each seed take in its relatives, as PSI-BLAST does (Altschul et al. 1997, Nucleic Acids Res 25:3389)."""
-    grown = replace(pool, family=np.full(len(pool.starts), NO_FAMILY), starts=pool.starts.copy())
-    bits = np.full(len(pool.starts), RELATED)
-    grown.family[seeds], bits[seeds] = np.arange(len(seeds)), np.inf
+    """Let each seed take in its relatives, as in PSI-BLAST (Altschul et al. 1997, NAR 25:3389)."""
+    family, starts, bits = pool.family.copy(), pool.starts.copy(), np.full(len(pool.starts), RELATED)
+    family[seeds], bits[seeds] = np.arange(len(seeds)), np.inf
+    grown = replace(pool, family=family, starts=starts)
     for _ in range(rounds):
         found = match(pool.receptors, grown.profiles())
         joins = found.bits > bits
         if not joins.any():
             break
-        grown.family[joins], grown.starts[joins], bits[joins] = (
-            found.profile[joins],
-            found.starts[joins],
-            found.bits[joins],
-        )
+        found = found.take(joins)
+        family[joins], starts[joins], bits[joins] = found.profile, found.starts, found.bits
     return grown, bits
 
 
@@ -117,12 +116,10 @@ def _most_typical(families: Families, number: int, plain: NDArray[np.int64]) -> 
     return rows[np.abs(places - np.median(places, axis=0)).sum(axis=1).argmin()]
 
 
-def _unrelated(rows: NDArray[np.intp], families: Families, bundles: Matches) -> NDArray[np.intp]:
-    """Keep the rows that are no relatives of an earlier one."""
-    alone = Families(
-        families.receptors.take(rows), np.arange(len(rows)), bundles.starts[rows], families.background
-    )
-    return rows[~np.tril(scan(alone.receptors, alone.profiles()) > RELATED, -1).any(axis=1)]
+def _unrelated(offered: Families) -> NDArray[np.bool_]:
+    """Mark the receptors that are no relatives of an earlier one."""
+    each_alone = replace(offered, family=np.arange(len(offered.family))).profiles()
+    return ~np.tril(scan(offered.receptors, each_alone) > RELATED, -1).any(axis=1)
 
 
 def _estimate(members: Chains, starts: NDArray[np.int64], background: NDArray) -> tuple[NDArray, NDArray]:
@@ -139,17 +136,21 @@ def _estimate(members: Chains, starts: NDArray[np.int64], background: NDArray) -
     weights /= weights.sum()
     observed = tally(weights) + 1e-6 * background
     observed /= observed.sum(axis=1, keepdims=True)
-    evidence = kinds.mean() ** 1.5 - 1
+    evidence = kinds.mean() ** 1.5 - 1  # about how many independent sequences the columns reflect
     substitutes = softmax(_BLOSUM * np.log(2) / 2 + np.log(background), axis=1)
     shares = (evidence * observed + PSEUDOCOUNTS * observed @ substitutes) / (evidence + PSEUDOCOUNTS)
-    blocks = np.pad(np.log2(shares / background), ((0, 0), (0, 1)), constant_values=-0.25)
+    blocks = np.pad(np.log2(shares / background), ((0, 0), (0, 1)), constant_values=UNKNOWN_BITS)
+    return blocks.reshape(HELICES, WIDTH, LETTERS), _spacing(starts, weights)
 
+
+def _spacing(starts: NDArray[np.int64], weights: NDArray) -> NDArray:
+    """Blur the members' distances, mix in those of any bundle, and compare with one chance in 32."""
     usual = np.exp2(PLAIN_BUNDLE.spacing[0]) * (np.arange(REACH) >= PITCH)
     usual /= usual.sum(axis=1, keepdims=True)
     both = (starts[:, 1:] != ABSENT) & (starts[:, :-1] != ABSENT)
     offsets = np.abs(np.minimum(np.diff(starts), REACH - 1)[:, :, None] - np.arange(REACH))
     nearby = 0.5 * (offsets == 0) + 0.1 * (2 / 3) ** offsets
     distances = 0.75 * np.einsum("ml,mld->ld", both * weights[:, None], nearby) + 0.25 * usual
-    spacing = np.log2(np.maximum(32 * distances, 2.0**-7))
-    spacing[:, -1] = -7
-    return blocks.reshape(HELICES, WIDTH, LETTERS), spacing
+    spacing = np.log2(np.maximum(32 * distances, 2**FAR_BITS))
+    spacing[:, -1] = FAR_BITS
+    return spacing

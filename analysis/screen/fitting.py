@@ -6,16 +6,20 @@ from sklearn.linear_model import LogisticRegression
 
 from ...records.errors import TooLittleData
 from .examples import FOLDS, OTHER_PROTEIN, RECEPTOR, Examples
-from .families import COVERED, NO_FAMILY, Families, find_families
+from .families import NO_FAMILY, Families, find_families
+from .matching import match
 from .model import CHANCE_DECAY, Landmarks, Model
 from .placement import shelve
-from .profiles import RELATED, match, scan
+from .profiles import RELATED
+from .scanning import scan
 from .topology import Candidates
 
-FEWEST = 10  # receptors, and other membrane proteins
+FEWEST = 10
 LANDMARKS_PER_SIDE = 300
 PRIOR_ODDS = 0.15  # of a receptor among the candidates, whatever their share of the training set
-TOPOLOGY_C = 30.0
+TOPOLOGY_C = 30.0  # the inverse of the penalty on the weights
+SURELY_RELATED = RELATED + 5
+_UNITS = np.array([3, 20])  # of log-odds and of bits, so that the stack's penalty treats them alike
 
 
 def fit_model(examples: Examples, allowed: NDArray[np.bool_]) -> Model:
@@ -28,17 +32,18 @@ def fit_model(examples: Examples, allowed: NDArray[np.bool_]) -> Model:
     for side, what in ((receptors, "GPCRs"), (others, "membrane proteins that are known not to be GPCRs")):
         if len(side.rows) < FEWEST:
             raise TooLittleData(
-                f"The screen needs {FEWEST} dissimilar {what} to learn from, and has {len(side.rows)}."
+                f"the screen needs {FEWEST} dissimilar {what} in each training set, "
+                f"and one has {len(side.rows)}"
             )
     families = find_families(receptors.chains, receptors.bundles)
     trusted = _trusted(families, others)
     leaders = families.subfamilies()
     weights = np.bincount(leaders)[leaders] ** -0.5
     inner = examples.lots[receptors.rows[leaders]] // FOLDS % FOLDS
-    if len(np.unique(inner[trusted])) < 2:
+    if len(np.unique(inner[trusted])) < 2:  # too few subfamilies, so hold out single receptors
         inner = examples.lots[receptors.rows] // FOLDS % FOLDS
     if len(np.unique(inner[trusted])) < 2:
-        raise TooLittleData("The screen needs more complete GPCRs, with all seven helices, to learn from.")
+        raise TooLittleData("the screen needs more GPCRs with all seven helices to learn from")
 
     is_receptor = np.arange(len(inner) + len(others.rows)) < len(inner)
     weights = np.append(weights * PRIOR_ODDS * len(others.rows) / weights.sum(), np.ones(len(others.rows)))
@@ -57,31 +62,35 @@ def fit_model(examples: Examples, allowed: NDArray[np.bool_]) -> Model:
             for side, rows in ((receptors, is_receptor), (others, ~is_receptor))
         ]
         evidence[held] = np.column_stack([classifier.decision_function(basis[held]), np.concatenate(bits)])
-    stack = LogisticRegression(max_iter=500).fit(evidence / [3, 20], is_receptor, weights)
-    topology_weight, bit_weight = stack.coef_[0] / [3, 20]
+    stack = LogisticRegression(max_iter=500).fit(evidence / _UNITS, is_receptor, weights)
+    topology_weight, bit_weight = stack.coef_[0] / _UNITS
 
+    per_landmark = whitening @ np.mean([one.coef_[0] for one in classifiers], axis=0)
+    offset = np.mean([one.intercept_ for one in classifiers])
+    top_percent = float(np.quantile(evidence[~is_receptor, 1], 0.99))
     profiles = families.profiles(trusted)
     return Model(
-        profiles,
-        landmarks,
-        (topology_weight * whitening @ np.mean([one.coef_[0] for one in classifiers], axis=0)).astype("f4"),
-        float(bit_weight),
-        float(stack.intercept_[0] + topology_weight * np.mean([one.intercept_ for one in classifiers])),
-        max(RELATED + 5, float(np.quantile(evidence[~is_receptor, 1], 0.99)) + 10 / CHANCE_DECAY),
-        shelve(*examples.references(allowed), profiles),
+        profiles=profiles,
+        landmarks=landmarks,
+        landmark_weights=(topology_weight * per_landmark).astype(np.float32),
+        bit_weight=float(bit_weight),
+        intercept=float(stack.intercept_[0] + topology_weight * offset),
+        beyond_chance=max(SURELY_RELATED, top_percent + 10 / CHANCE_DECAY),
+        shelves=shelve(*examples.references(allowed), profiles),
     )
 
 
 def _trusted(families: Families, others: Candidates) -> NDArray[np.bool_]:
-    """Mark the members of real families. One that is mostly non-GPCRs stems from a wrong label."""
+    """Mark the members of real families. One that is half non-GPCRs stems from a wrong label."""
     members = families.family != NO_FAMILY
     if not members.any():
         return members
-    suspects = others.chains.take(scan(others.chains, families.profiles()).max(axis=1) > COVERED)
+    # The scan leaves out the bits that spacing can add.
+    suspects = others.chains.take(scan(others.chains, families.profiles()).max(axis=1) > RELATED - 10)
     found = match(suspects, families.profiles())
     sizes = np.bincount(families.family[members])
-    outsiders = np.bincount(found.profile[found.bits > COVERED], minlength=len(sizes))
-    return members & (outsiders <= sizes)[families.family]
+    outsiders = np.bincount(found.profile[found.bits > SURELY_RELATED], minlength=len(sizes))
+    return members & (outsiders < sizes)[families.family]
 
 
 def _choose_landmarks(receptors: NDArray, others: NDArray, leaders: NDArray) -> tuple[Landmarks, NDArray]:

@@ -13,14 +13,15 @@ from threadpoolctl import threadpool_limits
 
 from ...records.proteins import Protein
 from ...records.screening import Verdict
+from .matching import match
 from .membrane import WIDTH
 from .placement import Shelf, place
-from .profiles import ABSENT, RELATED, Matches, Profiles, match
+from .profiles import ABSENT, RELATED, Matches, Profiles
 from .topology import WEAKEST_HELIX, Candidates, find_candidates
 
 THRESHOLD = 0.5
 THREADS = min(os.cpu_count() or 1, 4)  # more would only wait for the reader
-CHANCE_DECAY = 0.5  # per bit, of the logarithm of the share of unrelated proteins that score so high
+CHANCE_DECAY = 0.5  # the share of unrelated proteins that reach a score falls e-fold every two bits
 BATCH_RESIDUES = 1_000_000
 BATCH_PROTEINS = 4000
 
@@ -82,9 +83,8 @@ class Model:
         accepted = candidate_scores >= THRESHOLD
         receptors, matches = candidates.take(accepted), matches.take(accepted)
         placements = place(receptors.chains, matches, self.shelves)
-        for row, placed, spans in zip(
-            receptors.rows, placements, helix_spans(matches, receptors.bundles), strict=True
-        ):
+        bundles = helix_spans(matches, receptors.bundles)
+        for row, placed, spans in zip(receptors.rows, placements, bundles, strict=True):
             nearest = placed.nearest.name if placed.nearest else ""
             helices = ",".join(f"{first}-{last}" for first, last in spans)
             key, score = verdicts[row].id, verdicts[row].score

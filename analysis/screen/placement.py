@@ -10,8 +10,10 @@ from numpy.typing import NDArray
 
 from ...records.screening import UNPLACED
 from ..residues import OTHER
+from .matching import align
 from .membrane import WIDTH, Chains
-from .profiles import HELICES, RELATED, Matches, Profiles, align, helix_residues, scan
+from .profiles import HELICES, RELATED, Matches, Profiles, helix_residues
+from .scanning import scan
 
 # Shares of identical residues in the helices
 SAME_FAMILY = 0.55

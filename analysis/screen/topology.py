@@ -11,8 +11,9 @@ from numba import njit
 from numpy.typing import NDArray
 
 from ..residues import AMINO_ACIDS, OTHER
+from .matching import align
 from .membrane import HYDROPATHY, WIDTH, Chains, read_chains
-from .profiles import ABSENT, HELICES, LETTERS, MISSING, REACH, Matches, Profiles, align
+from .profiles import ABSENT, HELICES, LETTERS, MISSING, REACH, Matches, Profiles
 
 WEAKEST_BUNDLE = -18.0  # bits; about five helices
 WEAKEST_HELIX = -2.0  # bits; a mean hydropathy of about 0.7

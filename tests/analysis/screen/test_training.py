@@ -1,0 +1,196 @@
+import random
+
+import numpy as np
+import pytest
+
+from gpcrwatch.analysis.screen import THRESHOLD, examples, fit, train
+from gpcrwatch.analysis.screen.examples import FOLDS, OTHER_PROTEIN, RECEPTOR, UNKNOWN, gather
+from gpcrwatch.records.errors import TooLittleData
+from gpcrwatch.records.findings import FindingKind
+from gpcrwatch.records.proteins import Protein
+from gpcrwatch.records.screening import UNPLACED
+
+FOREIGN = ("Class Z", "Odd receptors", "Odd family", "ODD1")
+
+
+@pytest.fixture(scope="module")
+def releases(swissprot, receptors, named):
+    """The sample, with one fault of each kind."""
+    edits = {
+        "DRD2_HUMAN": {"is_gpcr": False},
+        "GTR5_HUMAN": {"is_gpcr": True},
+        "AQP1_HUMAN": {"is_gpcr": True},
+        "HRH1_HUMAN": {"is_gpcr": None},
+        "ACM2_HUMAN": {"sequence": named["ACM2_HUMAN"].sequence[:130]},
+        "SFRP1_HUMAN": {"sequence": ""},
+    }
+    planted = [
+        Protein("half", sequence=named["ADRB2_HUMAN"].sequence[:180], labels=FOREIGN),
+        Protein("channel", sequence=named["GRIA1_HUMAN"].sequence, labels=FOREIGN),
+        Protein("tiny", sequence="MK", labels=FOREIGN),
+    ]
+    return {
+        "uniprot": [one._replace(**edits.get(one.entry_name.upper(), {})) for one in swissprot],
+        "gpcrdb": [*receptors, *planted],
+    }
+
+
+@pytest.fixture(scope="module")
+def training(releases):
+    return train(releases)
+
+
+def flagged(training, source, kind):
+    return {finding.members[0]: finding for finding in training.findings[source] if finding.kind == kind}
+
+
+def test_every_protein_with_a_sequence_has_a_score_and_uniprots_have_a_fold(training, releases):
+    for source, proteins in releases.items():
+        assert training.scores[source].keys() == {one.key for one in proteins if one.sequence}
+    assert training.folds.keys() == training.scores["uniprot"].keys()
+    assert set(training.folds.values()) == set(range(FOLDS))
+
+
+def test_scores_out_of_fold_tell_receptors_from_the_rest(training, swissprot):
+    scores = training.scores["uniprot"]
+    assert sum((scores.get(one.key, 0) >= THRESHOLD) != one.is_gpcr for one in swissprot) <= 2
+
+
+def test_wrong_keywords_are_found_and_a_fragments_is_not_doubted(training, named):
+    # GTR10's only relative holds the keyword, so out of fold it may be flagged too.
+    lacking = flagged(training, "uniprot", FindingKind.MISSING_KEYWORD).keys() - {named["GTR10_HUMAN"].key}
+    assert lacking == {named["DRD2_HUMAN"].key}
+    doubtful = flagged(training, "uniprot", FindingKind.DOUBTFUL_KEYWORD)
+    assert doubtful.keys() == {named["GTR5_HUMAN"].key, named["AQP1_HUMAN"].key}
+
+
+def test_a_wrong_keyword_does_not_make_receptors_of_its_relatives(training, swissprot):
+    relatives = [one for one in swissprot if one.entry_name.upper().startswith(("AQP", "GTR"))]
+    called = {verdict.id for verdict in training.model.screen(relatives) if verdict.is_gpcr}
+    assert called <= flagged(training, "uniprot", FindingKind.DOUBTFUL_KEYWORD).keys()
+
+
+def test_gpcrdb_entries_that_are_no_receptors_are_found(training, named):
+    found = flagged(training, "gpcrdb", FindingKind.NOT_GPCR_LIKE)
+    assert found.keys() == {"channel", "tiny", named["GPR1_CAEEL"].key}
+    assert found["channel"].label == FOREIGN
+    assert found["channel"].summary.endswith("No known receptor is close.")
+
+
+def test_a_truncated_entry_is_reported_first_with_its_evidence(training):
+    found = flagged(training, "gpcrdb", FindingKind.MISSING_HELICES)
+    assert next(iter(found)) == "half"
+    assert len(found) < 10
+    evidence = found["half"].evidence
+    assert (len(evidence.helices), len(evidence.hydropathy)) == (4, 150)
+    first, last = evidence.helices[0]
+    assert evidence.hydropathy[(first + last) // 2 * 150 // 180] > 1 > evidence.hydropathy[0]
+    assert evidence.neighbours[0].entry_name.lower().startswith("adrb2")
+    assert "4 of 7 helices" in found["half"].summary
+
+
+def test_no_fold_is_trained_on_a_copy_of_its_proteins(swissprot, receptors):
+    revised = [one._replace(sequence=one.sequence + "A") for one in receptors[::2]]
+    renamed = [Protein(f"new{number}", sequence=one.sequence) for number, one in enumerate(receptors[1::2])]
+    table = gather({"uniprot": swissprot, "gpcrdb": revised + renamed}, seed=0)
+    for fold in range(FOLDS):
+        judged, learnt = (
+            {
+                text
+                for row in np.flatnonzero(rows)
+                for text in (table.proteins[row].key, table.proteins[row].sequence)
+            }
+            for rows in (table.folds == fold, table.without_fold(fold))
+        )
+        assert judged.isdisjoint(learnt)
+        assert len(learnt) > 2 * len(judged)
+
+
+def test_a_protein_that_gpcrdb_holds_is_no_negative():
+    uniprot = [
+        Protein("same accession", "P1", sequence="AA", is_gpcr=False),
+        Protein("same sequence", sequence="CC", is_gpcr=False),
+        Protein("other", sequence="DD", is_gpcr=False),
+        Protein("unlabelled", sequence="EE"),
+    ]
+    table = gather({"uniprot": uniprot, "gpcrdb": [Protein("held", "P1", sequence="CC", is_gpcr=False)]}, 0)
+    assert {one.key: label for one, label in zip(table.proteins, table.labels, strict=True)} == {
+        "same accession": UNKNOWN,
+        "same sequence": UNKNOWN,
+        "other": OTHER_PROTEIN,
+        "unlabelled": UNKNOWN,
+        "held": RECEPTOR,
+    }
+
+
+def test_a_rare_family_survives_the_cap(receptors, monkeypatch):
+    monkeypatch.setitem(examples.MOST, RECEPTOR, 130)
+    table = gather({"gpcrdb": receptors}, 0)
+    references, _ = table.references(np.ones(len(receptors), bool))
+    assert len(references) == 130
+    assert {table.proteins[one.row].labels for one in references} == {
+        table.proteins[row].labels for row in table.candidates.rows
+    }
+
+
+def test_findings_and_folds_survive_a_small_change_of_release(training, releases):
+    reported = {finding.members[0] for found in training.findings.values() for finding in found}
+    dropped = set(random.Random(0).sample(sorted(training.folds.keys() - reported), 12))
+    later = train(
+        {source: [one for one in held if one.key not in dropped] for source, held in releases.items()}
+    )
+    assert later.folds.items() <= training.folds.items()
+    for source in releases:
+        before, after = ({(f.kind, f.members) for f in one.findings[source]} for one in (training, later))
+        assert before == after
+
+
+def test_the_order_of_rows_does_not_matter(training, releases, swissprot):
+    backwards = fit({source: proteins[::-1] for source, proteins in reversed(releases.items())})
+    assert list(backwards.screen(swissprot)) == list(training.model.screen(swissprot))
+
+
+@pytest.mark.parametrize(
+    ("labels", "expected"),
+    [
+        ((), (UNPLACED, UNPLACED)),
+        (("Family 1",), ("Family 1", UNPLACED)),
+        (("Family 1", "Amine subfamily", "Deeper"), ("Family 1", "Amine subfamily")),
+    ],
+)
+def test_uniprot_alone_places_by_the_labels_that_it_has(swissprot, named, labels, expected):
+    query = named["DRD2_HUMAN"]
+    model = fit({"uniprot": [one._replace(labels=labels) for one in swissprot[::2] if one != query]})
+    [verdict] = model.screen([query])
+    assert (verdict.is_gpcr, verdict.gpcr_class, verdict.family) == (True, *expected)
+    assert verdict.nearest.upper().startswith("DRD2")
+
+
+def test_gpcrdbs_names_are_preferred_to_uniprots(swissprot, receptors, named):
+    uniprot = [one._replace(labels=("Family 1", "Amine subfamily")) for one in swissprot]
+    gpcrdb = [one for one in receptors if one.entry_name.startswith("drd3")]
+    model = fit({"uniprot": uniprot, "gpcrdb": gpcrdb})
+    dopamine, opioid = model.screen([named["DRD2_HUMAN"], named["OPRM_HUMAN"]])
+    assert (dopamine.family, dopamine.nearest.upper()) == ("Dopamine receptors", "DRD2_HUMAN")
+    assert opioid.family == "Amine subfamily"
+
+
+def test_receptors_of_one_subfamily_are_enough(swissprot, named):
+    known = [one for one in swissprot if not one.is_gpcr or one.entry_name.upper().startswith("ACM")]
+    receptor, other = fit({"uniprot": known}).screen([named["DRD2_HUMAN"], named["GTR5_HUMAN"]])
+    assert (receptor.is_gpcr, other.is_gpcr) == (True, False)
+
+
+@pytest.mark.parametrize(
+    ("choose", "lacking"),
+    [
+        (lambda one: None, "dissimilar GPCRs"),
+        (lambda one: one._replace(is_gpcr=None), "dissimilar GPCRs"),
+        (lambda one: one._replace(sequence="X" * 300), "dissimilar GPCRs"),
+        (lambda one: one if one.is_gpcr else None, "known not to be GPCRs"),
+        (lambda one: one._replace(sequence=one.sequence[:150]), "all seven helices"),
+    ],
+)
+def test_too_little_data_is_named(swissprot, choose, lacking):
+    with pytest.raises(TooLittleData, match=lacking):
+        train({"uniprot": list(filter(None, map(choose, swissprot)))})

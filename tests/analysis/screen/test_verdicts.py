@@ -1,0 +1,136 @@
+import itertools
+import pickle
+import random
+import subprocess
+import sys
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from gpcrwatch.analysis.screen import THRESHOLD, fit
+from gpcrwatch.analysis.screen.model import BATCH_PROTEINS, THREADS
+from gpcrwatch.records.proteins import HUMAN, Protein
+from gpcrwatch.records.screening import UNPLACED, Verdict
+from gpcrwatch.sources.files import read_proteins, read_rows
+from tests.support.data import FULL_DATA, needs_full_data
+
+
+def judge(model, sequence):
+    [verdict] = model.screen([Protein("query", sequence=sequence)])
+    return verdict
+
+
+def spans(verdict):
+    return [tuple(map(int, span.split("-"))) for span in verdict.helices.split(",")]
+
+
+def test_unseen_receptors_are_found_and_placed_with_their_orthologs(model, receptors):
+    known = {protein.labels for protein in receptors if protein.species != HUMAN}
+    human = [one for one in receptors if one.species == HUMAN and one.labels in known]
+    human = [one for one in human if not one.entry_name.startswith(("opr", "gpr"))]
+    verdicts = list(model.screen(human))
+    assert len(human) > 70
+    assert all(verdict.is_gpcr for verdict in verdicts)
+    assert [(v.gpcr_class, v.family) for v in verdicts] == [(one.labels[0], one.labels[2]) for one in human]
+    orthologs = [
+        v.nearest.split("_")[0] == one.entry_name.split("_")[0]
+        for v, one in zip(verdicts, human, strict=True)
+    ]
+    assert sum(orthologs) > 0.95 * len(human)
+
+
+def test_an_unseen_family_gets_its_class_and_no_family(model, named):
+    verdict = judge(model, named["OPRM_HUMAN"].sequence)
+    assert (verdict.is_gpcr, verdict.gpcr_class, verdict.family) == (True, "Class A (Rhodopsin)", UNPLACED)
+
+
+def test_helices_hold_the_conserved_motifs_of_class_a(model, receptors):
+    amine = [one for one in receptors if one.labels[2] == "Adrenoceptors" and one.species == HUMAN]
+    for protein, verdict in zip(amine, model.screen(amine), strict=True):
+        helices = spans(verdict)
+        assert len(helices) == 7
+        assert abs(protein.sequence.index("DRY") - helices[2][1]) < 6
+        assert "NP" in protein.sequence[helices[6][0] - 1 : helices[6][1]]
+
+
+@pytest.mark.parametrize("name", ["FZD4_HUMAN", "GRM5_HUMAN"])
+def test_a_receptor_domain_without_the_helices_is_no_receptor(model, named, name):
+    sequence = named[name].sequence
+    outside = sequence[: spans(judge(model, sequence))[0][0] - 3]
+    assert not judge(model, outside).is_gpcr
+    assert not judge(model, outside + named["GTR5_HUMAN"].sequence).is_gpcr
+
+
+def test_half_a_receptor_is_found_with_the_helices_that_it_has(model, named):
+    sequence = named["DRD2_HUMAN"].sequence
+    helices = spans(judge(model, sequence))
+    assert spans(judge(model, sequence[: helices[3][1] + 5])) == helices[:4]
+
+
+def test_a_bundle_is_found_at_the_end_of_a_protein_as_long_as_titin(model, named):
+    sequence = named["DRD2_HUMAN"].sequence
+    moved = [(first + 35_000, last + 35_000) for first, last in spans(judge(model, sequence))]
+    assert spans(judge(model, "PEVKT" * 7000 + sequence)) == moved
+
+
+def test_shuffled_receptors_are_not_receptors(model, receptors):
+    rng = random.Random(0)
+    shuffled = [
+        one._replace(sequence="".join(rng.sample(one.sequence, len(one.sequence)))) for one in receptors
+    ]
+    assert not any(verdict.is_gpcr for verdict in model.screen(shuffled))
+
+
+@pytest.mark.parametrize("unit", ["", "X", "L", "F", "FI", "LX", "L" * 21 + "KKSDNGKRP"])
+@pytest.mark.parametrize("repeats", [1, 25, 1200])
+def test_repeats_are_not_receptors(model, unit, repeats):
+    verdict = judge(model, unit * repeats)
+    assert verdict == Verdict("query", False, verdict.score)
+
+
+@settings(max_examples=20)
+@given(st.lists(st.text("ACDEFGHIKLMNPQRSTVWYXUILVF", max_size=300), max_size=4))
+def test_a_verdict_does_not_depend_on_the_rest_of_the_file(model, named, sequences):
+    sequences = [*sequences, named["OPRM_HUMAN"].sequence[:200], *sequences]
+    together = model.screen(Protein("query", sequence=sequence) for sequence in sequences)
+    for sequence, verdict in zip(sequences, together, strict=True):
+        assert verdict == judge(model, sequence)._replace(score=pytest.approx(verdict.score, abs=2e-4))
+        assert 0 <= verdict.score <= 1
+        assert verdict.is_gpcr == (verdict.score >= THRESHOLD)
+
+
+def test_an_endless_input_is_judged_in_order_a_few_batches_ahead(model):
+    numbers = itertools.count()
+    verdicts = model.screen(Protein(str(number), sequence="MKT") for number in numbers)
+    wanted = 3 * BATCH_PROTEINS
+    assert [int(verdict.id) for verdict in itertools.islice(verdicts, wanted)] == list(range(wanted))
+    assert next(numbers) <= wanted + THREADS * BATCH_PROTEINS
+    verdicts.close()
+
+
+def test_no_proteins_get_no_verdicts(model):
+    assert list(model.screen([])) == []
+
+
+def test_a_saved_model_screens_without_the_training_libraries(model, named):
+    program = (
+        "import pickle, sys; model, protein = pickle.load(sys.stdin.buffer);"
+        "print(*model.screen([protein]), {'sklearn', 'Bio', 'pyopal'} & set(sys.modules))"
+    )
+    protein = named["DRD2_HUMAN"]
+    done = subprocess.run(
+        [sys.executable, "-c", program], input=pickle.dumps((model, protein)), capture_output=True, check=True
+    )
+    assert done.stdout.decode().strip() == f"{next(model.screen([protein]))} set()"
+
+
+@needs_full_data
+def test_the_human_proteome_is_screened_by_a_model_that_saw_no_human_protein():
+    folder = FULL_DATA / "uniprot"
+    model = fit({"uniprot": [one for one in read_proteins(folder / "screen.tsv.gz") if one.species != HUMAN]})
+    called = {v.id for v in model.screen(read_proteins(folder / "human-2025-10.fasta.gz")) if v.is_gpcr}
+    labels = [row for _, row in read_rows(folder / "human-2025-10-labels.tsv.gz", ["accession"])]
+    found = [row["is_gpcr"] for row in labels if row["accession"] in called]
+    assert found.count("1") >= 0.99 * 838
+    assert found.count("0") <= 10

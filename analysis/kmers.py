@@ -86,7 +86,8 @@ def _search(
         for position in range(kmer_starts[query], kmer_starts[query + 1]):
             start, end = holder_starts[kmers[position]], holder_starts[kmers[position] + 1]
             weight = np.float32(np.log(1 + len(groups) / (end - start)))
-            at = start + position * 2654435761 % (end - start)  # each visit starts somewhere else
+            # Where a visit starts is arbitrary, but depends on the query's sequence alone.
+            at = start + (kmers[position] * 2654435761 + kmers[kmer_starts[query]]) % (end - start)
             for _ in range(min(end - start, HOLDERS_PER_KMER)):
                 target = holders[at]
                 at = at + 1 if at + 1 < end else start

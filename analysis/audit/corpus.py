@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from ...records.errors import TooLittleData
 from ...records.labels import LabelPath
-from ...records.proteins import Protein
+from ...records.proteins import Protein, digest
 from .signatures import NEAR_COPY, Signatures
 
 NONE = -1  # pads an array of entries, and a label's path below its last level
@@ -33,9 +33,10 @@ class Corpus:
         self.lengths = np.array([len(sequence) for sequence in self.sequences])
         self.signatures = Signatures(self.sequences)
 
-        # A branch is any node of the label tree. Its members are shuffled, so that the first are a sample.
+        # A branch is any node of the label tree. Its members are shuffled, so that the first are a sample,
+        # and by their digests, so that the sample hardly changes from one release to the next.
         members = defaultdict(list)
-        for entry in np.random.default_rng(seed).permutation(len(self)).tolist():
+        for entry in sorted(range(len(self)), key=lambda entry: digest(f"{seed} {self.sequences[entry]}")):
             for depth in range(len(self.paths[entry]) + 1):
                 members[self.paths[entry][:depth]].append(entry)
         self.members = {branch: np.array(entries, np.int32) for branch, entries in members.items()}
@@ -88,6 +89,9 @@ class Corpus:
         """
         novelty = self.signatures.novelty(entries[:, None], np.c_[self._own_anchors[entries], others])[:, 0]
         return (novelty[:, 1:] < np.minimum(NEAR_COPY, 0.6 * novelty[:, :1])) & (others != NONE)
+
+    def copies_among(self, entry: int, others: NDArray) -> NDArray:
+        return others[self.near_copies(np.array([entry]), others[None])[0]]
 
     def clusters(self, entries: Sequence[int], similarity: float) -> list[list[int]]:
         """Let the first entry take all that are this similar to it, then the first one left, and so on."""

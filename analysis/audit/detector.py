@@ -8,7 +8,7 @@ from ...records.proteins import HUMAN, Protein
 from .corpus import Corpus
 from .hearings import Court
 from .label_findings import conflicting_copies, inseparable_labels, not_judged
-from .protein_findings import describe
+from .protein_findings import protein_findings
 from .verdicts import Verdicts
 
 TASK, STAGES = "Auditing labels", 3
@@ -23,12 +23,12 @@ def audit(proteins: Sequence[Protein], *, reference_species: str = HUMAN, seed: 
     """
     advance(TASK, 0, STAGES)
     corpus = Corpus(proteins, reference_species, seed)
-    court = Court(corpus)
     advance(TASK, 1, STAGES)
-    verdicts = Verdicts(court, court.hear_all())
+    court = Court(corpus)
     advance(TASK, 2, STAGES)
+    verdicts = Verdicts(court)
     findings = [
-        *describe(corpus, verdicts),
+        *protein_findings(verdicts),
         *conflicting_copies(corpus, court.suspicion),
         *inseparable_labels(corpus, verdicts.inseparable),
         *not_judged(proteins, corpus, verdicts.loose_labels),

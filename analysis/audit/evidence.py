@@ -13,9 +13,10 @@ SAME_SPECIES = 3  # per label
 POINTS_PER_LABEL, OTHER_POINTS = 24, 11
 
 
-def neighbours(corpus: Corpus, entry: int, roles: list[tuple[int, str]]) -> tuple[Neighbour, ...]:
+def neighbours(
+    corpus: Corpus, entry: int, roles: list[tuple[int, str]], species: str = ""
+) -> tuple[Neighbour, ...]:
     """Align the entry to others. One that has two roles is listed once, for the first."""
-    species = corpus.proteins[entry][0].species
     chosen: dict[Protein, str] = {}
     for other, role in roles:
         same = corpus.proteins[other]
@@ -35,13 +36,16 @@ def neighbours(corpus: Corpus, entry: int, roles: list[tuple[int, str]]) -> tupl
     )
 
 
-def evidence_of(corpus: Corpus, hearing: Hearing) -> Evidence:
+def evidence_of(corpus: Corpus, hearing: Hearing, species: str | None = None) -> Evidence:
+    """Gather the evidence on an entry, for its first protein unless the species of another is given."""
     entry, own, rival = hearing.entry, hearing.own, hearing.rival
+    species = corpus.proteins[entry][0].species if species is None else species
     sides = [own, rival] if rival else [own]
     roles = [(side.reference, "reference") for side in sides]
-    roles += [(other, "same species") for side in sides for other in _same_species(corpus, entry, side.label)]
+    for side in sides:
+        roles += [(other, "same species") for other in _same_species(corpus, entry, side.label, species)]
     roles += [(other, "nearest") for side in sides for other in side.witnesses[:1]]
-    found = neighbours(corpus, entry, roles)
+    found = neighbours(corpus, entry, roles, species)
     if not rival:
         return Evidence(found)
     depth = shared_depth(own.label, rival.label)
@@ -53,8 +57,7 @@ def _reviewed(proteins: list[Protein], species: str) -> list[Protein]:
     return [protein for protein in proteins if protein.reviewed and protein.species == species]
 
 
-def _same_species(corpus: Corpus, entry: int, label: LabelPath) -> list[int]:
-    species = corpus.proteins[entry][0].species
+def _same_species(corpus: Corpus, entry: int, label: LabelPath, species: str) -> list[int]:
     others = corpus.by_species.get((label, species), [])
     others = np.array(
         [one for one in others if one != entry and _reviewed(corpus.proteins[one], species)], int

@@ -1,7 +1,6 @@
 """The second test, for labels that the first left in doubt: alignment to witnesses of both sides."""
 
 import math
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,33 +10,28 @@ from ..kmers import in_batches
 from .corpus import NONE, Corpus
 from .panels import DISTRUSTED, Neighbourhoods, Panels
 from .scores import Scores
-from .suspicion import Hearing, Side, suspicion_of
+from .suspicion import Hearing, Side, suspicions
 
 CLEAR = 0.15  # a label with this much support, and this far ahead of any other, needs no hearing
 SETTLED = 0.6  # a label this far ahead is safe whichever witnesses leave
-FRIENDS_HEARD, RIVALS_HEARD = 6, 8
+FRIENDS_HEARD, RIVALS_HEARD = 6, 8  # with two references, one batch of alignments
 MOST_COMPARED = 1000  # bounds the work for one entry in a huge label
 
 
 class Court:
+    """Tries every label, then again without the witnesses that the first round made suspect."""
+
     def __init__(self, corpus: Corpus) -> None:
         self.corpus = corpus
         self.neighbourhoods = Neighbourhoods(corpus)
         self.scores = Scores(corpus.sequences)
         self.suspicion = np.zeros(len(corpus))
-
-    def hear_all(self) -> list[Hearing]:
-        """Try every label, then again without the witnesses that the first round made suspect."""
-        entries = np.flatnonzero(~self.corpus.defining & (self.corpus.judged_depths > 0))
-        hearings = []
+        entries = np.flatnonzero(~corpus.defining & (corpus.judged_depths > 0))
         for _ in range(2):
             panels = self.neighbourhoods.seat(entries, self.suspicion)
-            hearings = self._hear_doubtful(panels)
-            self.suspicion = np.zeros(len(self.corpus))
-            for hearing in hearings:
-                self.suspicion[hearing.entry] = suspicion_of(hearing)
+            self.hearings = self._hear_doubtful(panels)
+            self.suspicion = suspicions(self.hearings, len(corpus))
             entries = entries[panels.margin > -SETTLED]
-        return hearings
 
     def _hear_doubtful(self, panels: Panels) -> list[Hearing]:
         doubtful = np.flatnonzero((panels.margin > -CLEAR) | (panels.support < CLEAR))
@@ -61,41 +55,41 @@ class Court:
         weights = [(corpus.paths[one], w) for one, w in zip(seats, panel.weights.tolist(), strict=True) if w]
         friends = _distinct(FRIENDS_HEARD, panel.friends[:3], found_friends[:2], panel.friends)
         rivals = _distinct(RIVALS_HEARD, panel.rivals[:5], found_rivals[:3], panel.rivals)
-        references = {label: self._reference(entry, label)}
-        if rivals:  # most often the one proposed, and so worth a place in the same alignment
-            references[corpus.paths[rivals[0]]] = self._reference(entry, corpus.paths[rivals[0]])
+        # The nearest rival's label is most often the one proposed, so its reference joins the batch.
+        likely = [label, *(corpus.paths[rival] for rival in rivals[:1])]
+        references = {path: self._reference(entry, path) for path in likely}
         scores = self.scores.of(entry, [*friends, *rivals, *references.values()])
 
         def support(branch: LabelPath) -> float:
             return sum(weight for path, weight in weights if within(path, branch))
 
-        def side(path: LabelPath, branch: LabelPath, witnesses: list[int]) -> Side:
-            ranked = sorted(
-                (one for one in witnesses if within(corpus.paths[one], branch)), key=lambda one: -scores[one]
-            )
+        def side(path: LabelPath, branch: LabelPath) -> Side:
+            heard = [one for one in friends + rivals if within(corpus.paths[one], branch)]
+            heard.sort(key=lambda one: -scores[one])
             reference = references[path] if path in references else self._reference(entry, path)
-            reference_score = self.scores.of(entry, [reference])[reference]
-            return Side(
-                path, support(branch), ranked, [scores[one] for one in ranked], reference, reference_score
-            )
+            score = self.scores.of(entry, [reference])[reference]
+            return Side(path, support(branch), heard, [scores[one] for one in heard], reference, score)
 
-        def appeal(rival: int) -> float:
-            return support(corpus.paths[rival]) + 0.5 * math.log(max(scores[rival], 1))
-
-        copies = int(corpus.near_copies(np.array([entry]), self.neighbourhoods.hits[None, entry, 0]).sum())
         if not rivals:
-            return Hearing(entry, side(label, label, friends), None, copies, 0)
+            return Hearing(entry, side(label, label))
+        favourite = max(rivals, key=lambda one: support(corpus.paths[one]) + math.log1p(scores[one]) / 2)
+        proposed = corpus.paths[favourite]
         # The two labels are weighed at the level where they part.
-        proposed = corpus.paths[max(rivals, key=appeal)]
         depth = shared_depth(label, proposed) + 1
-        own = side(label, label[:depth], friends + rivals)
-        vacancy = self._species_has_another(entry, label) - self._species_has_another(entry, proposed)
-        return Hearing(entry, own, side(proposed, proposed[:depth], rivals), copies, vacancy)
+        rival = side(proposed, proposed[:depth])
+        return Hearing(
+            entry,
+            side(label, label[:depth]),
+            rival,
+            copies=tuple(corpus.copies_among(entry, self.neighbourhoods.hits[entry, 0]).tolist()),
+            novelty=corpus.signatures.novelty(np.array([[entry]]), np.array([[rival.reference]])).item(),
+            vacancy=self._species_has_another(entry, label) - self._species_has_another(entry, proposed),
+        )
 
     def _species_has_another(self, entry: int, label: LabelPath) -> bool:
         others = self.corpus.by_species.get((label, self.corpus.proteins[entry][0].species), [])
         others = np.array([other for other in others[:MOST_COMPARED] if other != entry], np.int32)
-        return not self.corpus.near_copies(np.array([entry]), others[None]).all()
+        return len(others) > 0 and len(self.corpus.copies_among(entry, others)) < len(others)
 
     def _reference(self, entry: int, label: LabelPath) -> int:
         """Choose what an entry is measured against: the definer, the nearest reference, or the anchor."""
@@ -105,12 +99,14 @@ class Court:
         others = corpus.references[label][:MOST_COMPARED]
         others = others[(self.suspicion[others] < DISTRUSTED) & (others != entry)]
         if within(corpus.paths[entry], label):
-            others = others[~corpus.near_copies(np.array([entry]), others[None])[0]]
-        if not len(others):
-            if anchor != entry:
-                return anchor
-            others = corpus.sample(label)
-        return corpus.closest(entry, others[others != entry])
+            others = np.setdiff1d(others, corpus.copies_among(entry, others))
+        if len(others):
+            return corpus.closest(entry, others)
+        if anchor != entry and self.suspicion[anchor] < DISTRUSTED:
+            return anchor
+        others = corpus.sample(label)[corpus.sample(label) != entry]
+        trusted = others[self.suspicion[others] < DISTRUSTED]
+        return corpus.closest(entry, trusted if len(trusted) else others)
 
 
 def _distinct(count: int, *lists: NDArray) -> list[int]:

@@ -11,6 +11,7 @@ from ...records.labels import LabelPath, shared_depth, within
 from ...records.proteins import Protein
 from .corpus import Corpus
 from .evidence import neighbours
+from .verdicts import Pairs
 
 MOST_NAMED = 5  # labels shown for one sequence
 
@@ -42,9 +43,7 @@ def conflicting_copies(corpus: Corpus, suspicion: NDArray) -> Iterator[Finding]:
         yield Finding(FindingKind.CONFLICTING_COPIES, keys, label, proposed, 1.0, summary, evidence)
 
 
-def inseparable_labels(
-    corpus: Corpus, pairs: dict[tuple[LabelPath, LabelPath], list[int]]
-) -> Iterator[Finding]:
+def inseparable_labels(corpus: Corpus, pairs: Pairs) -> Iterator[Finding]:
     for (label, other), midway in pairs.items():
         size = len(corpus.members[label])
         (match,) = neighbours(corpus, corpus.anchors[label], [(corpus.anchors[other], "reference")])

@@ -1,10 +1,20 @@
-"""From the evidence of a hearing to the chance that the label is wrong."""
+"""From the evidence of a hearing to the chance that the label is wrong.
+
+The weights are those of a logistic regression on planted errors; docs/methods/audit.md says which.
+"""
 
 import math
+from statistics import fmean
 from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 from ...records.labels import LabelPath
 from .scores import UNRELATED
+
+USUAL_ERROR_RATE = 0.025  # the share of wrong labels that the weights expect
+WEAK = 150  # an alignment score below which a relative is remote at best
 
 
 class Side(NamedTuple):
@@ -25,30 +35,65 @@ class Side(NamedTuple):
 class Hearing(NamedTuple):
     entry: int
     own: Side
-    rival: Side | None  # None when no protein under another label resembles the entry
-    copies: int  # near-copies under the same label, which were not heard
-    vacancy: (
-        int  # 1 if its species has another protein under its label and none under the rival; -1 if reversed
-    )
+    rival: Side | None = None  # None when no protein under another label resembles the entry
+    copies: tuple[int, ...] = ()  # near-copies under the same label, which were not heard
+    novelty: float = 1.0  # against the rival's reference
+    vacancy: int = 0  # 1 if its species has another protein under its label only; -1 if under the rival only
+
+    @property
+    def margin(self) -> float:
+        return self.rival.support - self.own.support if self.rival else -math.inf
+
+    @property
+    def lead(self) -> float:
+        """By how much the rival's reference aligns better than the entry's own, as a log ratio."""
+        return _log_ratio(self.rival.reference_score if self.rival else 0, self.own.reference_score)
 
 
-def _lead(rival: float, own: float, limit: float) -> float:
-    return max(-limit, min(limit, math.log(max(rival, UNRELATED) / max(own, UNRELATED))))
-
-
-def suspicion_of(hearing: Hearing) -> float:
+def log_odds(hearing: Hearing) -> float:
+    """Weigh the evidence against one label, as if the protein had no near-copies."""
     own, rival = hearing.own, hearing.rival
     if rival is None or rival.best_score < UNRELATED:
-        return 0.0
-    z = (
-        -5.3
-        + 10 * (rival.support - own.support)
-        + 10 * _lead(rival.reference_score, own.reference_score, 0.15)
-        + 5.5
-        * max(0, _lead(150, own.best_score, 1))
-        / 0.76
-        * max(0, _lead(rival.best_score, own.best_score, 1))
-        - 0.4 * min(hearing.copies, 9)
-        + hearing.vacancy
+        return -math.inf
+    # 3-mers miss remote kin, so there it counts that only the rival has a relative.
+    friendless = _clip(_log_ratio(WEAK, own.best_score) / _log_ratio(WEAK, 0))
+    adopted = _clip(_log_ratio(rival.best_score, own.best_score))
+    return (
+        -5.6
+        + 9.3 * hearing.margin
+        + 11.0 * _clip(hearing.lead, -0.05, 0.15)
+        + 2.1 * _clip(hearing.lead) * _clip(1 - hearing.novelty)
+        + 5.9 * friendless * adopted
+        + 1.6 * hearing.vacancy
     )
-    return 1 / (1 + math.exp(-z))
+
+
+def suspicions(hearings: list[Hearing], count: int) -> NDArray[np.float64]:
+    """Give the chance of a wrong label for each of `count` entries, which is 0 without a hearing."""
+    alone = {
+        one.entry: (one.rival.label, odds) for one in hearings if one.rival and (odds := log_odds(one)) > -99
+    }
+    odds = np.zeros(count)
+    for hearing in hearings:
+        if hearing.entry in alone:
+            # Near-copies stand or fall together.
+            group = [alone[entry] for entry in (hearing.entry, *hearing.copies) if entry in alone]
+            shared = fmean(value for label, value in group if label == group[0][0])
+            odds[hearing.entry] = math.exp(shared - _benefit_of_the_doubt(hearing))
+    # Where wrong labels abound, the same evidence is worth more. A few hundred entries cannot show that.
+    rate = ((odds / (1 + odds)).sum() + 500 * USUAL_ERROR_RATE) / (count + 500)
+    odds *= max(1, rate / USUAL_ERROR_RATE)
+    return odds / (1 + odds)
+
+
+def _benefit_of_the_doubt(hearing: Hearing) -> float:
+    """A group that is unlike both references may be a lineage of its own, so more must speak against it."""
+    return 0.8 * min(len(hearing.copies), 6) * _clip((hearing.novelty - 0.25) / 0.3)
+
+
+def _log_ratio(score: float, other: float) -> float:
+    return math.log(max(score, UNRELATED) / max(other, UNRELATED))
+
+
+def _clip(value: float, low: float = 0, high: float = 1) -> float:
+    return max(low, min(high, value))

@@ -1,9 +1,9 @@
 """Tells the troubles apart, so that each protein is listed for one of them at most."""
 
 import math
-from collections import Counter, defaultdict
+from collections import defaultdict
 from enum import Enum, auto
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -13,18 +13,22 @@ from ..kmers import in_batches
 from .corpus import NONE
 from .hearings import CLEAR, Court
 from .scores import UNRELATED
-from .suspicion import Hearing, suspicion_of
+from .suspicion import Hearing, log_odds
 
-PROBABLE = 0.3  # the suspicion from which a label is reported as wrong
+PROBABLE = 0.2  # the suspicion from which a label is reported as wrong
 FAR = 45  # percent identity
+TWILIGHT = 29  # the identity below which no subtype can be told, whatever the relatives are labelled
+UNANIMOUS = 0.75  # the support that only many close relatives of one label give
+REMOTE = 0.25  # the 3-mer similarity at about 60% identity
 TIE = 0.1  # alignment scores this close, as a log ratio, do not choose between two references
 FRAGMENT = 0.6  # of the usual length
-REMOTE = 0.25  # the 3-mer similarity at about 60% identity
+
+Pairs: TypeAlias = dict[tuple[LabelPath, LabelPath], list[int]]
 
 
 class Trouble(Enum):
     MISLABEL = auto()
-    STRAY_GROUP = auto()
+    STRAY_GROUP = auto()  # near-copies that would each be a mislabel, were they not so many
     STRANGER = auto()
     NO_SUBTYPE = auto()
 
@@ -36,70 +40,68 @@ class Verdict(NamedTuple):
 
 
 class Verdicts:
-    def __init__(self, court: Court, hearings: list[Hearing]) -> None:
-        self.court, self.corpus = court, court.corpus
-        self.inseparable = self._inseparable_pairs(hearings)
-        self.loose_labels = self._loose_labels(hearings)
-        self.usual_lengths = self._fragments()
+    def __init__(self, court: Court) -> None:
+        self.court, self.corpus, hearings = court, court.corpus, court.hearings
+        self.inseparable = self._inseparable_pairs()
+        self.loose_labels = self._loose_labels()
+        self.fragments = self._fragments()
         batches = in_batches(lambda rows: [self._verdict(one) for one in hearings[rows]], len(hearings), 50)
         self.verdicts = [verdict for batch in batches for verdict in batch if verdict]
 
     def _verdict(self, hearing: Hearing) -> Verdict | None:
         entry, own, rival = hearing.entry, hearing.own, hearing.rival
-        loose = own.label in self.loose_labels
-        if rival and rival.support > own.support:
-            parent = own.label[: shared_depth(own.label, rival.label)]
-            if {(own.label, rival.label), (rival.label, own.label)} & self.inseparable.keys():
-                if self.corpus.similarity(entry, np.array([own.reference, rival.reference])).max() < REMOTE:
-                    return Verdict(Trouble.NO_SUBTYPE, hearing, parent)
-                if _lead(hearing) < TIE:
-                    return None
-            if not loose and entry not in self.usual_lengths and self._equally_far(hearing):
-                return Verdict(Trouble.NO_SUBTYPE, hearing, parent)
         # Among proteins that are not alike anyway, having no relative is no evidence.
-        if loose and not (rival and rival.support - own.support > REMOTE):
+        if own.label in self.loose_labels and hearing.margin < 2 * CLEAR:
             return None
+        if rival and hearing.margin > 0:
+            references = [own.reference, rival.reference]
+            parent = own.label[: shared_depth(own.label, rival.label)]
+            if {(own.label, rival.label), (rival.label, own.label)} & self.inseparable.keys() and (
+                hearing.lead < TIE
+            ):
+                return (
+                    Verdict(Trouble.NO_SUBTYPE, hearing, parent) if self._remote(entry, references) else None
+                )
+            tied = abs(hearing.lead) < TIE and min(own.reference_score, rival.reference_score) >= UNRELATED
+            # One that contradicts a whole cluster of close relatives is at least inconsistent with them.
+            far = TWILIGHT if rival.support > UNANIMOUS else FAR
+            if tied and entry not in self.fragments and self._far(entry, references, far):
+                return Verdict(Trouble.NO_SUBTYPE, hearing, parent)
         if rival and self.court.suspicion[entry] >= PROBABLE:
             return Verdict(Trouble.MISLABEL, hearing, rival.label)
-        if rival and suspicion_of(hearing._replace(copies=0)) >= PROBABLE and _lead(hearing) > 2 * TIE:
+        if rival and hearing.copies and log_odds(hearing) > 0 and hearing.lead > TIE:
             return Verdict(Trouble.STRAY_GROUP, hearing, rival.label)
-        if loose or entry in self.usual_lengths:
+        if entry in self.fragments:
             return None
         if own.best_score < UNRELATED:
             return Verdict(Trouble.STRANGER, hearing, ())
-        if ancestor := self._closer_ancestor(hearing):
-            return Verdict(Trouble.NO_SUBTYPE, hearing, ancestor)
-        return None
+        ancestor = self._closer_ancestor(hearing)
+        return Verdict(Trouble.NO_SUBTYPE, hearing, ancestor) if ancestor else None
 
-    def _equally_far(self, hearing: Hearing) -> bool:
-        own, rival = hearing.own, hearing.rival
-        if not rival or min(own.reference_score, rival.reference_score) < UNRELATED:
-            return False
-        return abs(_lead(hearing)) < TIE and self._far(hearing.entry, [own.reference, rival.reference])
+    def _remote(self, entry: int, others: list[int]) -> bool:
+        return bool(self.corpus.similarity(entry, np.array(others)).max() < REMOTE)
 
-    def _far(self, entry: int, others: list[int]) -> bool:
-        sequences = self.corpus.sequences
-        if self.corpus.similarity(entry, np.array(others)).max() > REMOTE:
+    def _far(self, entry: int, others: list[int], identity: float = FAR) -> bool:
+        if not self._remote(entry, others):
             return False
-        matches = local_matches(sequences[entry], [sequences[other] for other in others])
-        return all(match.identity < FAR for match in matches)
+        query, *targets = (self.corpus.sequences[one] for one in (entry, *others))
+        return all(match.identity < identity for match in local_matches(query, targets))
 
     def _closer_ancestor(self, hearing: Hearing) -> LabelPath:
         """Give the shorter label of the entry's real relatives, if it is far from its own subtype."""
-        corpus, entry, own = self.corpus, hearing.entry, hearing.own
+        entry, own, paths = hearing.entry, hearing.own, self.corpus.paths
         hits = [hit for hit in self.court.neighbourhoods.hits[entry, 1, :3].tolist() if hit != NONE]
-        if own.support > CLEAR or not hits or any(not within(own.label[:-1], corpus.paths[h]) for h in hits):
+        if own.support > CLEAR or not hits or not all(within(own.label[:-1], paths[hit]) for hit in hits):
             return ()
         closer = self.court.scores.of(entry, hits)[hits[0]] > 2 * own.best_score
-        return (
-            corpus.paths[hits[0]] if closer and self._far(entry, [*own.witnesses[:1], own.reference]) else ()
-        )
+        return paths[hits[0]] if closer and self._far(entry, [*own.witnesses[:1], own.reference]) else ()
 
-    def _inseparable_pairs(self, hearings: list[Hearing]) -> dict[tuple[LabelPath, LabelPath], list[int]]:
+    def _inseparable_pairs(self) -> Pairs:
         """Find the labels of which many members lean to another while lying midway between the two."""
         corpus, midway = self.corpus, defaultdict(list)
-        for entry, own, rival, *_ in hearings:
-            if rival and rival.support > own.support:
+        for hearing in self.court.hearings:
+            entry, own, rival = hearing.entry, hearing.own, hearing.rival
+            if rival and hearing.margin > 0:
                 to_own, between = corpus.similarity(own.reference, np.array([entry, rival.reference]))
                 to_rival = corpus.similarity(entry, np.array([rival.reference]))[0]
                 if min(to_own, between) > REMOTE and to_rival - to_own < max(0.3 * (1 - between), 0.02):
@@ -110,33 +112,27 @@ class Verdicts:
                 pairs[label, other] = entries
         return pairs
 
-    def _loose_labels(self, hearings: list[Hearing]) -> set[LabelPath]:
+    def _loose_labels(self) -> set[LabelPath]:
         """Find the labels that are no family: many members have no relative there, nor a better label."""
-        alone = Counter(
-            own.label
-            for _, own, rival, *_ in hearings
-            if own.best_score < UNRELATED and not (rival and rival.best_score > 2 * UNRELATED)
-        )
-        return {
-            label for label, count in alone.items() if count > max(1, len(self.corpus.members[label]) / 10)
-        }
+        alone = defaultdict(float)
+        for _, own, rival, copies, *_ in self.court.hearings:
+            if own.best_score < UNRELATED and not (rival and rival.best_score > 2 * UNRELATED):
+                alone[own.label] += 1 / (1 + len(copies))
+        members = self.corpus.members
+        return {label for label, count in alone.items() if count > max(2, math.sqrt(len(members[label])))}
 
     def _fragments(self) -> dict[int, int]:
         """Give the usual length for each entry that is much shorter than its label and its relatives."""
         corpus, lengths = self.corpus, self.corpus.lengths
-        medians = {label: np.median(lengths[corpus.members[label]]) for label in set(corpus.judged)}
-        usual = {}
-        for entry, label in enumerate(corpus.judged):
-            if label and label not in self.loose_labels and lengths[entry] < FRAGMENT * medians[label]:
+        labels = set(corpus.judged) - self.loose_labels
+        medians = {label: np.median(lengths[corpus.members[label]]) for label in labels}
+        fragments = {}
+        for entry, label in enumerate(corpus.paths):
+            protein = corpus.proteins[entry][0]
+            known_whole = protein.reviewed and protein.fragment is False
+            if lengths[entry] < FRAGMENT * medians.get(label, 0) and not known_whole:
                 hits = self.court.neighbourhoods.hits[entry, 0, :8]
-                relatives = hits[hits != NONE]
-                length = np.quantile(lengths[relatives], 0.5) if len(relatives) else medians[label]
-                if lengths[entry] < FRAGMENT * length:
-                    usual[entry] = int(length)
-        return usual
-
-
-def _lead(hearing: Hearing) -> float:
-    """Give the log ratio by which the rival's reference aligns better than the entry's own."""
-    assert hearing.rival
-    return math.log(max(hearing.rival.reference_score, 1) / max(hearing.own.reference_score, 1))
+                usual = np.median(lengths[hits[hits != NONE]]) if hits[0] != NONE else medians[label]
+                if lengths[entry] < FRAGMENT * usual:
+                    fragments[entry] = int(usual)
+        return fragments

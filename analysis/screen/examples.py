@@ -49,9 +49,8 @@ class Examples:
 
     def references(self, allowed: NDArray[np.bool_]) -> tuple[list[Reference], Chains]:
         """Choose the receptors that name others, the best known first."""
-        eligible = sorted(
-            self._eligible(RECEPTOR, allowed), key=lambda i: self._obscurity(self.candidates.rows[i])
-        )
+        rows = self.candidates.rows.tolist()
+        eligible = sorted(self._eligible(RECEPTOR, allowed), key=lambda index: self._obscurity(rows[index]))
         chosen = self.candidates.take(self._most_varied(np.array(eligible), MOST[RECEPTOR]))
         return [self._reference(row) for row in chosen.rows.tolist()], chosen.chains
 
@@ -88,7 +87,8 @@ def gather(releases: Mapping[str, Sequence[Protein]], seed: int) -> Examples:
         for protein in proteins
         if protein.sequence
     )
-    lots, sources, proteins = ([entry[column] for entry in entries] for column in (0, 1, 3))
+    lots = np.array([lot for lot, *_ in entries], int)
+    sources, proteins = [entry[1] for entry in entries], [entry[3] for entry in entries]
     in_gpcrdb = {text for one in releases.get(GPCRDB, ()) for text in (one.accession, one.sequence) if text}
 
     def label(source: str, protein: Protein) -> int:
@@ -100,7 +100,7 @@ def gather(releases: Mapping[str, Sequence[Protein]], seed: int) -> Examples:
     labels = np.array(list(map(label, sources, proteins)), int)
     candidates = find_candidates([protein.sequence for protein in proteins])
     sketches = _sketch([proteins[row].sequence for row in candidates.rows])
-    return Examples(sources, proteins, labels, np.array(lots, int), candidates, sketches)
+    return Examples(sources, proteins, labels, lots, candidates, sketches)
 
 
 def _names(protein: Protein) -> list[str]:

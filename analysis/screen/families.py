@@ -1,6 +1,7 @@
 """Sort unlabelled receptors into families of homologues, and learn a profile for each."""
 
 from dataclasses import dataclass, replace
+from typing import cast
 
 import numpy as np
 from Bio.Align import substitution_matrices
@@ -26,7 +27,10 @@ UNKNOWN_BITS = -0.25  # for an X
 FAR_BITS = -7.0  # for a loop of a length that the family does not show
 NO_FAMILY = -1
 
-_BLOSUM = np.array(substitution_matrices.load("BLOSUM62").select(AMINO_ACIDS))  # in half bits
+# In half bits
+_BLOSUM = np.array(
+    cast(substitution_matrices.Array, substitution_matrices.load("BLOSUM62")).select(AMINO_ACIDS)
+)
 
 
 @dataclass(frozen=True)
@@ -103,7 +107,7 @@ def _grow(pool: Families, seeds: NDArray[np.intp], rounds: int) -> tuple[Familie
     return grown, bits
 
 
-def _most_typical(families: Families, number: int, plain: NDArray[np.int64]) -> np.intp:
+def _most_typical(families: Families, number: int, plain: NDArray[np.int64]) -> int:
     """Find the member whose helices by hydropathy lie where most members have theirs.
 
     It makes a safer seed than the clearest bundle, which may count a signal peptide and miss the last helix.
@@ -113,13 +117,13 @@ def _most_typical(families: Families, number: int, plain: NDArray[np.int64]) -> 
     offsets = np.where(aligned == ABSENT, np.inf, plain[rows][:, :, None] - aligned)
     nearest = np.abs(offsets).argmin(axis=2, keepdims=True)
     places = (nearest * WIDTH + np.take_along_axis(offsets, nearest, 2).clip(-WIDTH, WIDTH))[:, :, 0]
-    return rows[np.abs(places - np.median(places, axis=0)).sum(axis=1).argmin()]
+    return int(rows[np.abs(places - np.median(places, axis=0)).sum(axis=1).argmin()])
 
 
 def _unrelated(offered: Families) -> NDArray[np.bool_]:
     """Mark the receptors that are no relatives of an earlier one."""
     each_alone = replace(offered, family=np.arange(len(offered.family))).profiles()
-    return ~np.tril(scan(offered.receptors, each_alone) > RELATED, -1).any(axis=1)
+    return np.tril(scan(offered.receptors, each_alone) > RELATED, -1).sum(axis=1) == 0
 
 
 def _estimate(members: Chains, starts: NDArray[np.int64], background: NDArray) -> tuple[NDArray, NDArray]:

@@ -35,7 +35,7 @@ class Matches(NamedTuple):
     helix_bits: NDArray[np.float32]
 
     def take(self, rows: NDArray) -> "Matches":
-        return Matches(*(column[rows] for column in self))
+        return Matches(self.profile[rows], self.bits[rows], self.starts[rows], self.helix_bits[rows])
 
 
 def helix_residues(chains: Chains, starts: NDArray[np.int64]) -> NDArray[np.uint8]:

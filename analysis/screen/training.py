@@ -1,10 +1,11 @@
 """Train the screen on the latest releases, and judge each protein with a model that never saw it."""
 
 from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
-from joblib import Parallel, delayed
 from threadpoolctl import threadpool_limits
 
 from ...records.findings import Finding, FindingKind
@@ -33,30 +34,28 @@ def fit(releases: Mapping[str, Sequence[Protein]], *, seed: int = 0) -> Model:
 
 def train(releases: Mapping[str, Sequence[Protein]], *, seed: int = 0) -> Training:
     """Learn from proteins by source. All of GPCRdb's are receptors, and the others say so in `is_gpcr`."""
-    with threadpool_limits(1):
+    with threadpool_limits(1), ThreadPoolExecutor(THREADS) as pool:
         examples = gather(releases, seed)
         allowed = [np.ones(len(examples.proteins), bool), *map(examples.without_fold, range(FOLDS))]
-        parallel = Parallel(THREADS, prefer="threads", return_as="generator")
         models = []
-        for model in parallel(delayed(fit_model)(examples, rows) for rows in allowed):
+        for model in pool.map(partial(fit_model, examples), allowed):
             models.append(model)
             advance("Training the screen", len(models), len(allowed))
-        judged = list(
-            parallel(delayed(judge_fold)(examples, fold, models[1 + fold]) for fold in range(FOLDS))
-        )
+        judged = list(pool.map(partial(judge_fold, examples), range(FOLDS), models[1:]))
 
-    scores = sum(fold_scores for fold_scores, _ in judged)
-    training = Training(
-        models[0], {source: {} for source in releases}, {source: [] for source in releases}, {}
-    )
-    for row, (source, protein) in enumerate(zip(examples.sources, examples.proteins, strict=True)):
-        training.scores[source][protein.key] = float(scores[row])
+    scores, folds = {source: {} for source in releases}, {}
+    for row, fold in enumerate(examples.folds.tolist()):
+        source, key = examples.sources[row], examples.proteins[row].key
+        scores[source][key] = float(judged[fold][0][row])
         if source == UNIPROT:
-            training.folds[protein.key] = int(examples.lots[row] % FOLDS)
-    findings = [(row, finding) for _, found in judged for row, finding in found.items()]
-    for row, finding in sorted(findings, key=lambda pair: _worst_first(pair[1])):
-        training.findings[examples.sources[row]].append(finding)
-    return training
+            folds[key] = fold
+    findings = {source: [] for source in releases}
+    for _, found in judged:
+        for row, finding in found.items():
+            findings[examples.sources[row]].append(finding)
+    for listed in findings.values():
+        listed.sort(key=_worst_first)
+    return Training(models[0], scores, findings, folds)
 
 
 def _worst_first(finding: Finding) -> tuple:

@@ -10,6 +10,7 @@ from collections import Counter
 from pathlib import Path
 
 import numpy as np
+from Bio.Align import PairwiseAligner
 from numpy.lib.stride_tricks import sliding_window_view
 from sklearn.preprocessing import scale
 from sklearn.svm import SVC
@@ -84,7 +85,7 @@ def plain_consistency(features, classes, repeats, gamma, penalty):
     return Consistency(100 * wins.sum(axis=1) / len(repeats), wrong, ratios, margins[everyone, wrong])
 
 
-def counterparts(proteins, found):
+def covered(proteins, found):
     """Number those of Liao's motifs that one of ours covers.
 
     Liao's motif lies wherever its consensus matches a sequence at 40% identity or more, without gaps.
@@ -106,6 +107,21 @@ def counterparts(proteins, found):
         if max(covering.values(), default=0) > holders / 2:
             numbers.append(number)
     return numbers
+
+
+def resembling(found):
+    """Number those of Liao's motifs that align to a consensus of ours better than 99 shuffles of it do."""
+    aligner = PairwiseAligner(scoring="blastp", mode="local")
+    rng = np.random.default_rng(SEED)
+
+    def best_score(letters):
+        return max(aligner.score("".join(letters), motif.consensus) for motif in found.motifs)
+
+    return [
+        number
+        for number, consensus in enumerate(published.LIAO_MOTIFS, 1)
+        if best_score(consensus) > max(best_score(rng.permutation(list(consensus))) for _ in range(99))
+    ]
 
 
 def shuffled(proteins, seed):
@@ -240,25 +256,14 @@ def _liao_table(data, proteins):
 
 
 def _motif_tables(receptors):
-    six_classes = [p for p in receptors if p.labels[0] != "Taste 2"]
     rows = []
     for seed in range(DRAWS):
-        draw, of_six = balanced_draw(receptors, seed), balanced_draw(six_classes, seed)
-        matched = counterparts(draw, discover(draw, seed))
-        by_chance = discover(shuffled(draw, seed), seed).motifs
-        rows.append(
-            [
-                seed,
-                f"{len(matched)} ({', '.join(map(str, matched))})",
-                len(counterparts(draw, discover(draw, seed, count=20))),
-                len(counterparts(of_six, discover(of_six, seed))),
-                f"{sum(motif.significant for motif in by_chance)} ({by_chance[0].evalue})",
-            ]
-        )
-    header = ["Draw", "Among our 10 (which)", "Among our 20", "Among our 10, without Taste 2"]
-    print_table(
-        "Liao's motifs that have a counterpart", [*header, "Significant once shuffled (best E-value)"], rows
-    )
+        draw = balanced_draw(receptors, seed)
+        found, by_chance = discover(draw, seed), discover(shuffled(draw, seed), seed).motifs
+        matches = (f"{len(m)} ({', '.join(map(str, m))})" for m in (resembling(found), covered(draw, found)))
+        rows.append([seed, *matches, sum(motif.significant for motif in by_chance), by_chance[0].evalue])
+    header = ["Draw", "By consensus", "By place", "Significant once shuffled", "Best E-value once shuffled"]
+    print_table("How many of Liao's ten motifs have a counterpart, and which", header, rows)
 
     class_a = [p for p in receptors if p.species == HUMAN and p.labels[0].startswith("Class A")]
     rows = [

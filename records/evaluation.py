@@ -38,7 +38,7 @@ class EvaluationOptions(DescriptorOptions):
     error_rate_threshold: float = 75.0  # percent; at or above it a sequence is selected
     voting_ratio_threshold: float = 0.5  # at or below it an error is consistent
     cdv_threshold: float = 60.0  # per 100 repeats; at or beyond it an error is large
-    max_sequences: int = 1000  # more are thinned to a draw of this size
+    max_sequences: int = 1000  # the scores come from a draw of this size; the error analysis covers all
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -17,7 +17,7 @@ MAX_CLASSES = 500  # the pairwise classifiers grow with the square
 
 
 class Cohort(NamedTuple):
-    """The first `drawn` proteins are trained on and scored. The rest are only tested for errors."""
+    """The first `drawn` proteins are scored. The rest only take part in the error analysis."""
 
     proteins: list[Protein]
     labels: tuple[str, ...]
@@ -52,7 +52,7 @@ def gather(
     for label in names:
         if sizes[label] > quota:
             reason = (
-                f"{quota} of its {sizes[label]} sequences were drawn for training and scores; "
+                f"{quota} of its {sizes[label]} sequences were drawn for the scores; "
                 "all were tested for systematic errors"
             )
             set_aside.append(SetAside("draw", label, reason))

@@ -25,14 +25,14 @@ from ...records.proteins import Protein
 from ..descriptors import Embedding, describe
 from ..redundancy import near_copy_groups
 from . import measures, svm
-from .classifiers import cross_validate, standardiser
+from .classifiers import Predictions, cross_validate, standardiser
 from .cohort import Cohort, gather
 from .folds import grouped_folds, random_folds
-from .systematic import Consistency, agreement, consistency
+from .systematic import Consistency, agreement, consistency_beyond_draw
 
 Describer: TypeAlias = Callable[[Sequence[str]], NDArray]
 
-_UNDRAWN_PER_CHUNK = 2000
+_SEQUENCES_PER_CHUNK = 2000
 
 
 def evaluate(
@@ -55,8 +55,7 @@ def evaluate(
         raise TooLittleData("prot2vec is the only descriptor, and no embedding could be trained")
 
     sequences = [protein.sequence for protein in cohort.proteins]
-    drawn, undrawn = sequences[: cohort.drawn], sequences[cohort.drawn :]
-    labelled = cohort.classes[: cohort.drawn]
+    drawn, labelled = sequences[: cohort.drawn], cohort.classes[: cohort.drawn]
     repeats = _repeats(cohort, options.repeats, seed)
     folds = repeats[0][: cohort.drawn]
     groups = near_copy_groups(drawn)
@@ -73,16 +72,15 @@ def evaluate(
             class_scores += per_class
             confusions.append(counts)
         if folds_of_groups is not None:
-            for classifier, predicted in cross_validate(
-                features, labelled, folds_of_groups, seed
-            ).classes.items():
-                pooled = measures.confusion(labelled, predicted, len(cohort.labels))
-                grouped.append(Score(name, classifier, *measures.overall(pooled).tolist()))
+            grouped += _pooled_scores(
+                name, labelled, cross_validate(features, labelled, folds_of_groups, seed)
+            )
         votes += _vote_consistency(name, cohort, predictions.forest_votes)
         forest_errors += _forest_errors(name, cohort, predictions.forest_votes)
         gamma, penalty = predictions.parameters
-        kernel = _kernel(features, undrawn, describer, gamma)
-        errors += _errors(name, cohort, consistency(kernel, cohort.classes, repeats, penalty), options)
+        kernel_rows = partial(_kernel_rows, sequences, describer, standardiser(features), gamma)
+        found = consistency_beyond_draw(kernel_rows, cohort.drawn, cohort.classes, repeats, penalty)
+        errors += _errors(name, cohort, found, options)
     advance("Evaluating descriptors", len(describers), len(describers))
 
     return Evaluation(
@@ -120,15 +118,20 @@ def _repeats(cohort: Cohort, count: int, seed: int) -> list[NDArray]:
     return [np.concatenate([random_folds(part, rng) for part in parts]) for _ in range(count)]
 
 
-def _kernel(features: NDArray, undrawn: Sequence[str], describer: Describer, gamma: float) -> NDArray:
-    """Compare the drawn sequences with all, describing only a chunk of the others at a time."""
-    standardise = standardiser(features)
-    scaled = standardise(features)
-    blocks = [svm.rbf(svm.distances(scaled, scaled), gamma)]
-    for start in range(0, len(undrawn), _UNDRAWN_PER_CHUNK):
-        chunk = standardise(describer(undrawn[start : start + _UNDRAWN_PER_CHUNK]))
-        blocks.append(svm.rbf(svm.distances(scaled, chunk), gamma))
-    return np.hstack(blocks)
+def _kernel_rows(
+    sequences: Sequence[str],
+    describer: Describer,
+    standardise: Callable[[NDArray], NDArray],
+    gamma: float,
+    chosen: NDArray,
+) -> NDArray:
+    """Compare the chosen sequences with all, of which only a chunk is described at a time."""
+    rows = standardise(describer([sequences[index] for index in chosen]))
+    chunks = (
+        sequences[start : start + _SEQUENCES_PER_CHUNK]
+        for start in range(0, len(sequences), _SEQUENCES_PER_CHUNK)
+    )
+    return np.hstack([svm.rbf(svm.distances(rows, standardise(describer(chunk))), gamma) for chunk in chunks])
 
 
 def _measure(
@@ -147,6 +150,13 @@ def _measure(
         [ClassScore(descriptor, classifier, label, size, *values) for label, size, values in rows],
         Confusion(descriptor, classifier, tuple(map(tuple, counts.tolist()))),
     )
+
+
+def _pooled_scores(descriptor: str, labelled: NDArray, predictions: Predictions) -> Iterator[Score]:
+    """Score all folds together, since a fold of whole groups may lack a class."""
+    for classifier, predicted in predictions.classes.items():
+        counts = measures.confusion(labelled, predicted, labelled.max() + 1)
+        yield Score(descriptor, classifier, *measures.overall(counts).tolist())
 
 
 def _errors(

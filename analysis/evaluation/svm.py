@@ -68,7 +68,8 @@ def vote(kernel: NDArray[np.float32], classes: NDArray, train: NDArray, test: ND
     largest = np.sort(sizes)[-2:].sum()
     workspace = np.empty(largest, np.intp), np.empty(largest**2, np.float32), np.empty((3, largest))
     starts = np.append(0, np.cumsum(sizes))
-    _vote(kernel, trained, starts, tested, classes[tested], c, *ballot, *workspace, np.empty(len(tested)))
+    to_tested = kernel.take(tested, axis=1)  # side by side, so that the sums run in vector registers
+    _vote(kernel, trained, starts, to_tested, classes[tested], c, *ballot, *workspace, np.empty(len(tested)))
     return ballot
 
 
@@ -78,7 +79,7 @@ def _vote(
     kernel: NDArray,
     trained: NDArray,
     starts: NDArray,
-    tested: NDArray,
+    to_tested: NDArray,
     labelled: NDArray,
     penalty: float,
     votes: NDArray,
@@ -97,14 +98,14 @@ def _vote(
             for k in range(size):
                 members[k] = trained[starts[first] + k if k < positives else starts[second] + k - positives]
             bias = _solve(kernel, members, positives, size, penalty, rows, state)
-            for t in range(len(tested)):
+            for t in range(len(labelled)):
                 decisions[t] = bias
             for k in range(size):
-                weight, row = state[0, k], kernel[members[k]]
+                weight, row = state[0, k], to_tested[members[k]]
                 if weight != 0:
-                    for t in range(len(tested)):
-                        decisions[t] += weight * row[tested[t]]
-            for t in range(len(tested)):
+                    for t in range(len(labelled)):
+                        decisions[t] += weight * row[t]
+            for t in range(len(labelled)):
                 votes[t, first if decisions[t] > 0 else second] += 1
                 if labelled[t] == first:
                     margins[t, second] = decisions[t]

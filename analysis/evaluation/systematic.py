@@ -1,7 +1,7 @@
 """König et al.'s systematic analysis of classification errors: ER, R and CDV."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,6 +11,9 @@ from numpy.typing import NDArray
 from ...records.evaluation import FOLDS, Agreement, SystematicError
 from . import svm
 
+_SECOND_LOOKS = 3
+_TRIAL_REPEATS = 3
+
 
 class Consistency(NamedTuple):
     """One value per sequence. All but the first mean something only where that is above zero."""
@@ -19,6 +22,36 @@ class Consistency(NamedTuple):
     predicted: NDArray[np.intp]  # the wrong class that won most often
     voting_ratio: NDArray[np.float64]
     cdv: NDArray[np.float64]
+
+
+def consistency_beyond_draw(
+    kernel_rows: Callable[[NDArray], NDArray],
+    drawn: int,
+    classes: NDArray,
+    repeats: Sequence[NDArray],
+    penalty: float,
+) -> Consistency:
+    """Test all sequences, training on the first `drawn` and on those of the rest that these get wrong.
+
+    A sequence is often missed only because its relatives were not drawn. Those that are well classified
+    would hardly move an SVM, so this comes close to training on all.
+    """
+
+    def test(repeats: Sequence[NDArray]) -> Consistency:
+        order = np.append(pool, np.setdiff1d(np.arange(len(classes)), pool))
+        found = consistency(
+            kernel.take(order, axis=1), classes[order], [folds[order] for folds in repeats], penalty
+        )
+        return Consistency(*(values[np.argsort(order)] for values in found))
+
+    pool = np.arange(drawn)
+    kernel = kernel_rows(pool)
+    for _ in range(_SECOND_LOOKS if drawn < len(classes) else 0):
+        missed = np.setdiff1d(np.flatnonzero(test(repeats[:_TRIAL_REPEATS]).error_rate), pool)[:drawn]
+        if not len(missed):
+            break
+        pool, kernel = np.append(pool, missed), np.vstack([kernel, kernel_rows(missed)])
+    return test(repeats)
 
 
 def consistency(kernel: NDArray, classes: NDArray, repeats: Sequence[NDArray], penalty: float) -> Consistency:

@@ -75,6 +75,7 @@ def _select(proteins: Sequence[Protein], seed: int, min_width: int) -> tuple[lis
 
 def _search(text: Text, count: int, min_width: int, max_width: int) -> Iterator[tuple[Motif, list[int]]]:
     fitter, seeds = Fitter(text, min_width, max_width), Seeds(text, min_width, max_width)
+    weights = seeds.sequence_weights
     fits: dict[tuple[int, int], Alignment] = {}
     for done in range(count):
         advance("Finding motifs", done, count)
@@ -83,7 +84,7 @@ def _search(text: Text, count: int, min_width: int, max_width: int) -> Iterator[
         _add_fits(fits, fitter, seeds)
         if not fits:
             break
-        best = min(fits.values(), key=lambda fit: fit.log_evalue)
+        best = min(fits.values(), key=lambda fit: fit.log_evalue * weights[text.owners[fit.sites]].mean())
         yield _motif(best, fitter), best.sites.tolist()
         text.block(best.sites, best.width)
     advance("Finding motifs", count, count)

@@ -12,6 +12,7 @@ from .text import BLOCKED, LETTERS, TOLL, Text
 
 MAX_COMPARISONS = 200_000_000  # of a seed with a position, at each width
 _SEEDS_PER_BATCH = 64
+_NATS_PER_COPY = 3  # per residue; an identical sequence earns about half of this
 
 
 class Seed(NamedTuple):
@@ -44,6 +45,10 @@ class Seeds:
             np.hstack(part).reshape(len(self._origins), -1) for part in zip(*batches, strict=True)
         )
 
+        # Close relatives repeat each other's evidence, and one such family would take most of the motifs.
+        resemblance = self._gains[-len(origins) :].sum(axis=0) * stride / widths[-1] / text.lengths
+        self.sequence_weights = 1 / (1 + resemblance / _NATS_PER_COPY)
+
     def _match(
         self, padded: NDArray, against_text: NDArray, origins: NDArray, widths: list[int]
     ) -> tuple[NDArray, NDArray]:
@@ -70,7 +75,7 @@ class Seeds:
             return blocked.take(sites + widths, mode="clip") == blocked[sites]
 
         gains = self._gains * is_free(self._sites, self._widths[:, None])
-        totals = gains.sum(axis=1) * is_free(self._origins, self._widths)
+        totals = gains @ self.sequence_weights * is_free(self._origins, self._widths)
         for index in np.argsort(-totals, kind="stable")[: np.count_nonzero(totals)]:
             origin, width = int(self._origins[index]), int(self._widths[index])
             yield Seed(origin, width, np.append(origin, self._sites[index, gains[index] > 0]))

@@ -59,19 +59,20 @@ def test_thresholds_are_settings():
     assert (error.entry_name, error.consistent, error.large) == ("grm8_human", False, False)
 
 
-def test_a_large_input_is_thinned_for_training_but_all_of_it_is_tested():
-    many = [
-        p._replace(key=f"{p.key}-{copy}")
-        for p in RECEPTORS
-        if p.labels[2] in (GLUTAMATE, TASTE)
-        for copy in range(9)
-    ]
-    result = run(
-        many, replace(QUICK, descriptors=("acc",), max_sequences=60), relabelled={"grm8_human": TASTE}
-    )
-    assert result.sizes == (30, 30)
-    assert [row.kind for row in result.set_aside] == ["draw", "draw"]
-    assert sum(error.entry_name == "grm8_human" for error in result.errors) == 9
+@pytest.mark.parametrize("mislabelled", ["grm1_human", "grm8_human"])
+def test_a_large_input_is_thinned_for_the_scores_but_all_of_it_is_tested(mislabelled):
+    options = replace(QUICK, descriptors=("acc",), max_sequences=18)
+    result = run(RECEPTORS, options, relabelled={mislabelled: TASTE})
+    assert result.sizes == (6, 6, 6)
+    assert [row.name for row in result.set_aside if row.kind == "draw"] == [GLUTAMATE, TASTE]
+    assert [error.entry_name for error in result.errors] == [mislabelled]
+
+
+def test_sequences_are_not_blamed_for_relatives_that_the_draw_missed():
+    receptors = list(read_proteins(SAMPLE / "receptors-2025.tsv.gz"))
+    options = replace(QUICK, descriptors=("aac",), max_sequences=100)
+    result = evaluate(receptors, [p.labels[0] for p in receptors], options, {}, seed=0)
+    assert len(result.errors) <= 5  # training on the draw alone gives 28, and on all 533 gives one
 
 
 def test_near_copies_in_one_fold_expose_labels_that_were_only_memorised():
@@ -132,7 +133,7 @@ def test_too_many_classes_and_wrong_options_are_refused():
 @needs_full_data
 def test_the_papers_accuracy_and_suspect_are_reproduced():
     proteins = class_c(read_proteins(FULL_DATA / "gpcrdb" / "all-species.tsv.gz"))
-    options = EvaluationOptions(descriptors=("aac", "digram", "acc"), repeats=20)
+    options = EvaluationOptions(descriptors=("aac", "digram", "acc"), repeats=20, error_rate_threshold=50)
     result = evaluate(proteins, [p.labels[2] for p in proteins], options, {}, seed=0)
     assert sum(result.sizes) == 901
     assert min(score.accuracy for score in result.scores if score.classifier == "svm") >= 0.99

@@ -19,7 +19,8 @@ T = TypeVar("T")
 def in_batches(work: Callable[[slice], T], count: int, size: int = 500) -> list[T]:
     """Call `work` on consecutive slices of `count` rows, on all cores. No rows make one empty slice."""
     tasks = (delayed(work)(slice(start, start + size)) for start in range(0, max(count, 1), size))
-    return list(Parallel(n_jobs=-1, prefer="threads")(tasks))  # pyright: ignore[reportReturnType]
+    threads = -1 if count > size else 1
+    return list(Parallel(n_jobs=threads, prefer="threads")(tasks))  # pyright: ignore[reportReturnType]
 
 
 def kmer_matrix(sequences: Sequence[str], k: int) -> csr_array:

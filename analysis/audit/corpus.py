@@ -12,8 +12,8 @@ from ...records.proteins import Protein, digest
 from .signatures import NEAR_COPY, Signatures
 
 NONE = -1  # pads an array of entries, and a label's path below its last level
-FEWEST_MEMBERS = 3  # distinct sequences that a label without a defining protein needs to be judged
 SAMPLE_SIZE = 48
+ONE_PER_LABEL = 0.7  # the share of labels that makes a rule
 
 
 class Corpus:
@@ -51,9 +51,10 @@ class Corpus:
         is_reference = np.array([self._is_reference(same[0]) for same in self.proteins])
         self.references = {branch: entries[is_reference[entries]] for branch, entries in self.members.items()}
         self.defining = np.zeros(len(self), bool)
-        self.defining[[entry for path in set(self.paths) for entry in self._definer(path)]] = True
+        self._definers = self._find_definers()
+        self.defining[list(self._definers.values())] = True
         self.anchors = {branch: self._anchor(branch) for branch in self.members}
-        # What is judged of each entry's label: all of it, or as much as has enough members.
+        # What is judged of each entry's label: all of it, or as much as it shares with another entry.
         judged = {path: self._judged_part(path) for path in set(self.paths)}
         self.judged = [judged[path] for path in self.paths]
         self.judged_depths = np.array([len(path) for path in self.judged])
@@ -75,7 +76,7 @@ class Corpus:
     def sample(self, branch: LabelPath) -> NDArray[np.int32]:
         return self.members[branch][:SAMPLE_SIZE]
 
-    def similarity(self, entry: int, others: NDArray) -> NDArray[np.float32]:
+    def similarity(self, entry: int, others: NDArray) -> NDArray[np.floating]:
         return self.signatures.similarity(np.array([[entry]]), others[None])[0, 0]
 
     def closest(self, entry: int, others: NDArray) -> int:
@@ -108,16 +109,26 @@ class Corpus:
     def _precedence(self, protein: Protein) -> tuple[bool, bool, str, str]:
         return not self._is_reference(protein), not protein.reviewed, protein.species, protein.key
 
-    def _definer(self, label: LabelPath) -> list[int]:
-        """A label is defined by its only protein of the reference species, or its only reviewed one."""
-        entries = [entry for entry in self.references[label].tolist() if self.paths[entry] == label]
-        entries = [entry for entry in entries if self.proteins[entry][0].reviewed] or entries
-        return entries if len(entries) == 1 else []
+    def _find_definers(self) -> dict[LabelPath, int]:
+        """A label is defined by its only protein of the reference species, or its only reviewed one.
+
+        That holds only where one such protein per label is the rule. Among broad families it is an accident.
+        """
+        candidates = {}
+        for label in dict.fromkeys(self.paths):
+            if entries := [entry for entry in self.references[label].tolist() if self.paths[entry] == label]:
+                candidates[label] = [
+                    entry for entry in entries if self.proteins[entry][0].reviewed
+                ] or entries
+        sole = [len(entries) == 1 for label, entries in candidates.items() if len(self.members[label]) > 2]
+        if sum(sole) < ONE_PER_LABEL * len(sole):
+            return {}
+        return {label: entries[0] for label, entries in candidates.items() if len(entries) == 1}
 
     def _anchor(self, branch: LabelPath) -> int:
         """Find the member that stands for a branch: its definer, else the most central one."""
-        if definer := self._definer(branch):
-            return definer[0]
+        if branch in self._definers:
+            return self._definers[branch]
         sample = self.sample(branch)[None]
         similarity = self.signatures.similarity(sample, sample)[0]
         np.fill_diagonal(similarity, 0)
@@ -125,6 +136,6 @@ class Corpus:
         return int(sample[0, (similarity @ copies**-0.5).argmax()])
 
     def _judged_part(self, path: LabelPath) -> LabelPath:
-        while path and len(self.members[path]) < FEWEST_MEMBERS - self.defining[self.anchors[path]]:
+        while path and len(self.members[path]) < 2:
             path = path[:-1]
         return path

@@ -31,7 +31,7 @@ def audit(proteins: Sequence[Protein], *, reference_species: str = HUMAN, seed: 
         *protein_findings(verdicts),
         *conflicting_copies(corpus, court.suspicion),
         *inseparable_labels(corpus, verdicts.inseparable),
-        *not_judged(proteins, corpus, verdicts.loose_labels),
+        *not_judged(proteins, verdicts),
     ]
     advance(TASK, STAGES, STAGES)
     rank = {kind: number for number, kind in enumerate(FindingKind)}

@@ -12,7 +12,8 @@ from .panels import DISTRUSTED, Neighbourhoods, Panels
 from .scores import Scores
 from .suspicion import Hearing, Side, suspicions
 
-CLEAR = 0.15  # a label with this much support, and this far ahead of any other, needs no hearing
+CLEAR = 0.15  # a label this far ahead of any other needs no hearing
+CHANCE_SUPPORT = 0.4  # unless its support is so low that a like composition could explain it
 SETTLED = 0.6  # a label this far ahead is safe whichever witnesses leave
 FRIENDS_HEARD, RIVALS_HEARD = 6, 8  # with two references, one batch of alignments
 MOST_COMPARED = 1000  # bounds the work for one entry in a huge label
@@ -34,7 +35,7 @@ class Court:
             entries = entries[panels.margin > -SETTLED]
 
     def _hear_doubtful(self, panels: Panels) -> list[Hearing]:
-        doubtful = np.flatnonzero((panels.margin > -CLEAR) | (panels.support < CLEAR))
+        doubtful = np.flatnonzero((panels.margin > -CLEAR) | (panels.support < CHANCE_SUPPORT))
 
         def hear_batch(rows: slice) -> list[Hearing]:
             # For remote relatives the search's order is better than the panel's, so both name witnesses.
@@ -42,7 +43,7 @@ class Court:
             hits = np.hstack([*self.neighbourhoods.hits[entries].swapaxes(0, 1)])
             friendly, hostile = self.neighbourhoods.sides(entries, hits, self.suspicion)
             return [
-                self._hear(Panels(*(column[row] for column in panels)), found[friends], found[rivals])
+                self._hear(Panels._make(column[row] for column in panels), found[friends], found[rivals])
                 for row, found, friends, rivals in zip(doubtful[rows], hits, friendly, hostile, strict=True)
             ]
 

@@ -11,7 +11,7 @@ from ...records.labels import LabelPath, shared_depth, within
 from ...records.proteins import Protein
 from .corpus import Corpus
 from .evidence import neighbours
-from .verdicts import Pairs
+from .verdicts import Pairs, Verdicts
 
 MOST_NAMED = 5  # labels shown for one sequence
 
@@ -55,16 +55,15 @@ def inseparable_labels(corpus: Corpus, pairs: Pairs) -> Iterator[Finding]:
         yield Finding(FindingKind.INSEPARABLE_LABELS, (), label, other, round(len(midway) / size, 3), summary)
 
 
-def not_judged(proteins: Sequence[Protein], corpus: Corpus, loose: set[LabelPath]) -> Iterator[Finding]:
+def not_judged(proteins: Sequence[Protein], verdicts: Verdicts) -> Iterator[Finding]:
     """One finding per parent, which names every label below it that could not be checked."""
     reasons: dict[LabelPath, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
-    judged = dict(zip(corpus.paths, corpus.judged, strict=True))
     for label in sorted({protein.labels for protein in proteins if protein.labels}):
-        if label not in corpus.members:
+        if label not in verdicts.corpus.members:
             reasons[label[:-1]]["No sequence to judge"].append(label[-1])
-        elif label in loose:
+        elif label in verdicts.loose_labels:
             reasons[label[:-1]]["Members too unlike each other to judge"].append(label[-1])
-        elif judged.get(label, label) != label:
+        elif label in verdicts.rare_labels:
             reasons[label[:-1]]["Too few sequences to judge"].append(label[-1])
     for parent, names in reasons.items():
         summary = " ".join(f"{reason}: {'; '.join(names[reason])}." for reason in sorted(names))

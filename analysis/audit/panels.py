@@ -79,7 +79,7 @@ class Neighbourhoods:
         support = weights[:, :FRIENDS].sum(axis=1)
         return Panels(entries, friends, rivals, weights, support, against.max(axis=1) - support)
 
-    def _weights(self, entries: NDArray, panel: NDArray) -> NDArray[np.float32]:
+    def _weights(self, entries: NDArray, panel: NDArray) -> NDArray:
         seated = panel != NONE
         signatures = self.corpus.signatures
         kernel = signatures.similarity(panel, panel) * (seated[:, :, None] & seated[:, None, :])

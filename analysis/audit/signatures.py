@@ -24,12 +24,12 @@ class Signatures:
         self._words = np.concatenate(in_batches(pack, len(sequences)))
         self._filled = (np.bitwise_count(self._words).sum(axis=1) / BITS).astype(np.float32)
 
-    def similarity(self, ones: NDArray, others: NDArray) -> NDArray[np.float32]:
+    def similarity(self, ones: NDArray, others: NDArray) -> NDArray[np.floating]:
         """Correlate the bits: 1 for identical sequences, and near 0 for unrelated ones of any length."""
         excess, one, other = self._beyond_chance(ones, others)
         return excess / np.maximum(np.sqrt(one * (1 - one) * other * (1 - other)), 1 / BITS)
 
-    def novelty(self, ones: NDArray, others: NDArray) -> NDArray[np.float32]:
+    def novelty(self, ones: NDArray, others: NDArray) -> NDArray[np.floating]:
         """Give the share of the shorter's 3-mers that the longer lacks, which is 0 for a mere fragment."""
         excess, one, other = self._beyond_chance(ones, others)
         return 1 - excess / np.maximum(np.minimum(one, other) - one * other, 1 / BITS)

@@ -11,11 +11,13 @@ from ...records.labels import LabelPath, shared_depth, within
 from ..alignment import local_matches
 from ..kmers import in_batches
 from .corpus import NONE
-from .hearings import CLEAR, Court
+from .hearings import CHANCE_SUPPORT, CLEAR, Court
 from .scores import UNRELATED
 from .suspicion import Hearing, log_odds
 
 PROBABLE = 0.2  # the suspicion from which a label is reported as wrong
+PLAIN = 0.8  # the same, in a label of two
+FEWEST_MEMBERS = 3  # distinct sequences that a label needs to be judged; one fewer if it has a definer
 FAR = 45  # percent identity
 TWILIGHT = 29  # the identity below which no subtype can be told, whatever the relatives are labelled
 UNANIMOUS = 0.75  # the support that only many close relatives of one label give
@@ -44,12 +46,20 @@ class Verdicts:
         self.court, self.corpus, hearings = court, court.corpus, court.hearings
         self.inseparable = self._inseparable_pairs()
         self.loose_labels = self._loose_labels()
+        self.rare_labels = {
+            label
+            for label, members in self.corpus.members.items()
+            if len(members) < FEWEST_MEMBERS - self.corpus.defining[self.corpus.anchors[label]]
+        }
+        self._hearings = {hearing.entry: hearing for hearing in hearings}
         self.fragments = self._fragments()
         batches = in_batches(lambda rows: [self._verdict(one) for one in hearings[rows]], len(hearings), 50)
         self.verdicts = [verdict for batch in batches for verdict in batch if verdict]
 
     def _verdict(self, hearing: Hearing) -> Verdict | None:
         entry, own, rival = hearing.entry, hearing.own, hearing.rival
+        if own.label in self.rare_labels:
+            return self._odd_one_of_two(hearing)
         # Among proteins that are not alike anyway, having no relative is no evidence.
         if own.label in self.loose_labels and hearing.margin < 2 * CLEAR:
             return None
@@ -78,6 +88,19 @@ class Verdicts:
         ancestor = self._closer_ancestor(hearing)
         return Verdict(Trouble.NO_SUBTYPE, hearing, ancestor) if ancestor else None
 
+    def _odd_one_of_two(self, hearing: Hearing) -> Verdict | None:
+        """Two members cannot outvote each other, but one may plainly belong where the other does not."""
+        suspicion, rival = self.court.suspicion, hearing.rival
+        if not rival or suspicion[hearing.entry] < PLAIN:
+            return None
+        (partner,) = set(self.corpus.members[hearing.own.label].tolist()) - {hearing.entry}
+        other = self._hearings.get(partner)
+        if other and other.rival and suspicion[partner] >= PROBABLE:
+            alike = other.rival.label == rival.label
+            if alike or other.margin > hearing.margin:
+                return None
+        return Verdict(Trouble.MISLABEL, hearing, rival.label)
+
     def _remote(self, entry: int, others: list[int]) -> bool:
         return bool(self.corpus.similarity(entry, np.array(others)).max() < REMOTE)
 
@@ -91,7 +114,11 @@ class Verdicts:
         """Give the shorter label of the entry's real relatives, if it is far from its own subtype."""
         entry, own, paths = hearing.entry, hearing.own, self.corpus.paths
         hits = [hit for hit in self.court.neighbourhoods.hits[entry, 1, :3].tolist() if hit != NONE]
-        if own.support > CLEAR or not hits or not all(within(own.label[:-1], paths[hit]) for hit in hits):
+        if (
+            own.support > CHANCE_SUPPORT
+            or not hits
+            or not all(within(own.label[:-1], paths[hit]) for hit in hits)
+        ):
             return ()
         closer = self.court.scores.of(entry, hits)[hits[0]] > 2 * own.best_score
         return paths[hits[0]] if closer and self._far(entry, [*own.witnesses[:1], own.reference]) else ()
@@ -113,18 +140,25 @@ class Verdicts:
         return pairs
 
     def _loose_labels(self) -> set[LabelPath]:
-        """Find the labels that are no family: many members have no relative there, nor a better label."""
-        alone = defaultdict(float)
+        """Find the labels that are no family: most members have no relative there, or many have none."""
+        corpus, strangers, loners = self.corpus, defaultdict(float), defaultdict(float)
         for _, own, rival, copies, *_ in self.court.hearings:
-            if own.best_score < UNRELATED and not (rival and rival.best_score > 2 * UNRELATED):
-                alone[own.label] += 1 / (1 + len(copies))
-        members = self.corpus.members
-        return {label for label, count in alone.items() if count > max(2, math.sqrt(len(members[label])))}
+            if own.best_score < UNRELATED:
+                strangers[own.label] += 1 / (1 + len(copies))
+                # One that has a plain relative elsewhere may just be mislabelled.
+                loners[own.label] += (not rival or rival.best_score < 2 * UNRELATED) / (1 + len(copies))
+        return {
+            label
+            for label, count in strangers.items()
+            if (size := len(corpus.members[label])) >= FEWEST_MEMBERS
+            and not corpus.defining[corpus.anchors[label]]
+            and (count > size / 2 or loners[label] > max(2, math.sqrt(size)))
+        }
 
     def _fragments(self) -> dict[int, int]:
         """Give the usual length for each entry that is much shorter than its label and its relatives."""
         corpus, lengths = self.corpus, self.corpus.lengths
-        labels = set(corpus.judged) - self.loose_labels
+        labels = set(corpus.paths) - self.loose_labels - self.rare_labels
         medians = {label: np.median(lengths[corpus.members[label]]) for label in labels}
         fragments = {}
         for entry, label in enumerate(corpus.paths):

@@ -126,7 +126,7 @@ def _kernel_rows(
     chosen: NDArray,
 ) -> NDArray:
     """Compare the chosen sequences with all, of which only a chunk is described at a time."""
-    rows = standardise(describer([sequences[index] for index in chosen]))
+    rows = standardise(describer([sequences[index] for index in map(int, chosen)]))
     chunks = (
         sequences[start : start + _SEQUENCES_PER_CHUNK]
         for start in range(0, len(sequences), _SEQUENCES_PER_CHUNK)

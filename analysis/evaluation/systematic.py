@@ -42,7 +42,7 @@ def consistency_beyond_draw(
         found = consistency(
             kernel.take(order, axis=1), classes[order], [folds[order] for folds in repeats], penalty
         )
-        return Consistency(*(values[np.argsort(order)] for values in found))
+        return Consistency._make(values[np.argsort(order)] for values in found)
 
     pool = np.arange(drawn)
     kernel = kernel_rows(pool)

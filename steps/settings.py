@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Literal, get_args
+from typing import Annotated, Any, Literal, get_args
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
 from ..records.evaluation import EvaluationOptions
 from ..records.proteins import HUMAN
@@ -17,6 +17,10 @@ class Section(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, hide_input_in_errors=True)
 
 
+class _Options(Section):
+    alone: EvaluationOptions
+
+
 class AnalysisSettings(Section):
     steps: tuple[StepName, ...] = STEP_NAMES
     seed: Annotated[int, Field(ge=0, lt=2**31)] = 0
@@ -24,6 +28,20 @@ class AnalysisSettings(Section):
     max_lookups: Annotated[int, Field(ge=0)] = 200_000
     branches: tuple[str, ...] = ("Class C",)
     evaluate: EvaluationOptions = EvaluationOptions()
+
+    @field_validator("evaluate", mode="before")
+    @classmethod
+    def _check_each_option(cls, given: object) -> object:
+        """The options stop at their first fault, so each is tried alone."""
+        faults: list[Any] = []
+        for key, value in given.items() if isinstance(given, dict) else ():
+            try:
+                _Options.model_validate({"alone": {key: value}})
+            except ValidationError as error:
+                faults += [fault | {"loc": (key,)} for fault in error.errors()]
+        if faults:
+            raise ValidationError.from_exception_data("evaluate", faults)
+        return given
 
     def of_step(self, step: StepName) -> dict[str, object]:
         """The settings that the step's results depend on."""

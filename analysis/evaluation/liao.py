@@ -1,6 +1,6 @@
 """The protocol of Liao, Ju and Zou 2016, Scientifica, doi:10.1155/2016/8309253."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -8,14 +8,17 @@ import numpy as np
 from imblearn.over_sampling import SMOTE
 from numpy.typing import NDArray
 
+from ...records.batches import batches
 from ...records.errors import TooLittleData
 from ...records.evaluation import FOLDS, DescriptorOptions, LiaoValidation
 from ...records.progress import advance
 from ...records.proteins import Protein
+from ...records.screening import Verdict
 from ..descriptors import describe, shortest
 from ..kmers import in_batches
 from ..redundancy import IDENTITY, representatives, stable_order
 from .forest import TREES, Forest, grow_forest
+from .measures import THRESHOLD
 
 SMOTE_FACTOR = 4  # Weka's 300%, which counts the new points
 SMOTE_NEIGHBOURS = 5
@@ -38,6 +41,13 @@ class LiaoModel:
         usable = [index for index, sequence in enumerate(sequences) if len(sequence) >= _SHORTEST]
         scores[usable] = self.forest.votes(_features(sequences[index] for index in usable))[:, 0]
         return scores
+
+    def screen(self, proteins: Iterable[Protein]) -> Iterator[Verdict]:
+        for batch in batches(proteins, 4000):
+            scores = self.scores([protein.sequence for protein in batch]).tolist()
+            yield from (
+                Verdict(p.key, score >= THRESHOLD, score) for p, score in zip(batch, scores, strict=True)
+            )
 
 
 class Examples(NamedTuple):

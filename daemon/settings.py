@@ -141,7 +141,7 @@ def load_settings(option: Path | None) -> Settings:
     try:
         values = tomllib.loads(read_text(path)) if path else {}
     except tomllib.TOMLDecodeError as error:
-        hint = "Text needs straight \"quotes\", and a path with backslashes needs 'single' ones."
+        hint = "Look for curly quotes, non-breaking spaces, or a Windows path that is not in 'single quotes'."
         raise InputError(f"{path} is not valid TOML: {error}. {hint}") from error
     faults = ["file: unknown key"] if "file" in values else []
     try:

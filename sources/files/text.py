@@ -24,7 +24,6 @@ _HEAD_LINES = 100
 _SMALL_FILE_BYTES = 16 << 20
 _BLOCK_BYTES = 1 << 20
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
-_WIDE_ENCODINGS = ["utf_16", "utf_16_le", "utf_16_be"]  # almost any bytes fit these, so they need many zeros
 
 
 def refusal(path: Path, line: int, cause: object) -> InputError:
@@ -75,7 +74,7 @@ def _text_blocks(path: Path) -> Iterator[str]:
     decoder = None
     for block in _byte_blocks(path):
         # ASCII says nothing of the encoding, and the first Greek letter may be far down.
-        if not decoder and (not block.isascii() or b"\0" in block):
+        if not decoder and not block.isascii():
             decoder = codecs.getincrementaldecoder(_encoding(block))()
         try:
             text = decoder.decode(block) if decoder else block.decode()
@@ -87,11 +86,9 @@ def _text_blocks(path: Path) -> Iterator[str]:
 
 
 def _encoding(block: bytes) -> str:
-    """Sequences read like no language, so charset-normalizer's ranking must not put UTF-8 second."""
-    candidates = _WIDE_ENCODINGS if block.count(0) > len(block) // 4 else _ENCODINGS
-    matches = from_bytes(block, cp_isolation=candidates, threshold=math.inf, preemptive_behaviour=False)
-    fitting = [match.encoding for match in matches]
-    return "utf_8" if "utf_8" in fitting or not fitting else fitting[0]
+    """Sequences read like no language, so our order ranks the encodings that fit, and not their prose."""
+    fitting = from_bytes(block, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
+    return min((match.encoding for match in fitting), key=_ENCODINGS.index, default=_ENCODINGS[0])
 
 
 def _byte_blocks(path: Path) -> Iterator[bytes]:

@@ -24,7 +24,6 @@ FORMS = {
     "no last line end": CLEAN.rstrip(),
     "bom": CLEAN.encode("utf-8-sig"),
     "utf-16": CLEAN.encode("utf-16"),
-    "utf-16 without bom": CLEAN.encode("utf-16-le"),
     "titles": 'Our receptors, by accession\t\t\t\n"Draft\n\n' + CLEAN,
     "blank rows": "\n" + CLEAN.replace("\n", "\n\n\t\t\t\n"),
     "comments": "```\n" + CLEAN + "# checked\t\t\t\n```\n",

@@ -31,7 +31,7 @@ class Court:
         for _ in range(2):
             panels = self.neighbourhoods.seat(entries, self.suspicion)
             self.hearings = self._hear_doubtful(panels)
-            self.suspicion = suspicions(self.hearings, len(corpus))
+            self.suspicion = suspicions(self.hearings, corpus)
             entries = entries[panels.margin > -SETTLED]
 
     def _hear_doubtful(self, panels: Panels) -> list[Hearing]:

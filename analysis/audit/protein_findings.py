@@ -97,7 +97,7 @@ def _no_subtype(court: Court, case: list[Verdict]) -> Iterator[Finding]:
     summary = f"No subtype fits: it is only {' and '.join(map(_likeness, references))}."
     if len(keys) > 1:
         summary += f" Its cluster has {len(keys)} such proteins."
-    summary += f" Leave the label at {parent[-1]}." if parent else " Consider leaving it unlabelled."
+    summary += f" Shorten the label to {parent[-1]}." if parent else " Consider leaving it unlabelled."
     score = round(1 - max(neighbour.identity for neighbour in references) / 100, 3)
     label = court.corpus.paths[hearing.entry]
     yield Finding(FindingKind.NO_SUBTYPE_FITS, keys, label, parent, score, summary, evidence)

@@ -4,6 +4,7 @@ The weights are those of a logistic regression on planted errors; docs/methods/a
 """
 
 import math
+from collections import defaultdict
 from statistics import fmean
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...records.labels import LabelPath
+from .corpus import Corpus
 from .scores import UNRELATED
 
 USUAL_ERROR_RATE = 0.025  # the share of wrong labels that the weights expect
@@ -59,36 +61,49 @@ def log_odds(hearing: Hearing) -> float:
     friendless = _clip(_log_ratio(WEAK, own.best_score) / _log_ratio(WEAK, 0))
     adopted = _clip(_log_ratio(rival.best_score, own.best_score))
     return (
-        -5.6
-        + 9.3 * hearing.margin
-        + 11.0 * _clip(hearing.lead, -0.05, 0.15)
-        + 2.1 * _clip(hearing.lead) * _clip(1 - hearing.novelty)
-        + 5.9 * friendless * adopted
-        + 1.6 * hearing.vacancy
+        -5.35
+        + 9.6 * hearing.margin
+        + 12.3 * _clip(hearing.lead, -0.05, 0.15)
+        + 1.4 * _clip(hearing.lead) * _clip(1 - hearing.novelty)
+        + 6.5 * friendless * adopted
+        + 1.5 * hearing.vacancy
     )
 
 
-def suspicions(hearings: list[Hearing], count: int) -> NDArray[np.float64]:
-    """Give the chance of a wrong label for each of `count` entries, which is 0 without a hearing."""
-    alone = {
-        one.entry: (one.rival.label, odds) for one in hearings if one.rival and (odds := log_odds(one)) > -99
-    }
-    odds = np.zeros(count)
+def suspicions(hearings: list[Hearing], corpus: Corpus) -> NDArray[np.float64]:
+    """Give each entry's chance of a wrong label, which is 0 without a hearing."""
+    borderline = defaultdict(float)
+    for hearing in hearings:
+        borderline[hearing.own.label] += _borderline(hearing)
+    alone = {}
+    for hearing in hearings:
+        if hearing.rival and math.isfinite(evidence := log_odds(hearing)):
+            # Rejection says less in a label whose other members are often borderline too.
+            label = hearing.own.label
+            blur = (borderline[label] - _borderline(hearing)) / (len(corpus.members[label]) + 5)
+            alone[hearing.entry] = hearing.rival.label, evidence - 9.0 * min(blur, 0.2)
+
+    odds = np.zeros(len(corpus))
     for hearing in hearings:
         if hearing.entry in alone:
             # Near-copies stand or fall together.
             group = [alone[entry] for entry in (hearing.entry, *hearing.copies) if entry in alone]
-            shared = fmean(value for label, value in group if label == group[0][0])
+            shared = fmean(value for proposed, value in group if proposed == group[0][0])
             odds[hearing.entry] = math.exp(shared - _benefit_of_the_doubt(hearing))
     # Where wrong labels abound, the same evidence is worth more. A few hundred entries cannot show that.
-    rate = ((odds / (1 + odds)).sum() + 500 * USUAL_ERROR_RATE) / (count + 500)
+    rate = ((odds / (1 + odds)).sum() + 500 * USUAL_ERROR_RATE) / (len(corpus) + 500)
     odds *= max(1, rate / USUAL_ERROR_RATE)
     return odds / (1 + odds)
 
 
+def _borderline(hearing: Hearing) -> float:
+    """Count an entry that only just leans to another label, and a group of near-copies once."""
+    return (0 < hearing.margin < 0.45) / (1 + len(hearing.copies))
+
+
 def _benefit_of_the_doubt(hearing: Hearing) -> float:
     """A group that is unlike both references may be a lineage of its own, so more must speak against it."""
-    return 0.8 * min(len(hearing.copies), 6) * _clip((hearing.novelty - 0.25) / 0.3)
+    return 0.85 * min(len(hearing.copies), 6) * _clip((hearing.novelty - 0.25) / 0.3)
 
 
 def _log_ratio(score: float, other: float) -> float:

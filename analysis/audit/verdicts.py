@@ -65,18 +65,15 @@ class Verdicts:
             return None
         if rival and hearing.margin > 0:
             references = [own.reference, rival.reference]
-            parent = own.label[: shared_depth(own.label, rival.label)]
-            if {(own.label, rival.label), (rival.label, own.label)} & self.inseparable.keys() and (
-                hearing.lead < TIE
-            ):
-                return (
-                    Verdict(Trouble.NO_SUBTYPE, hearing, parent) if self._remote(entry, references) else None
-                )
+            unfit = Verdict(Trouble.NO_SUBTYPE, hearing, own.label[: shared_depth(own.label, rival.label)])
+            inseparable = {(own.label, rival.label), (rival.label, own.label)} & self.inseparable.keys()
+            if inseparable and hearing.lead < TIE:
+                return unfit if self._remote(entry, references) else None
             tied = abs(hearing.lead) < TIE and min(own.reference_score, rival.reference_score) >= UNRELATED
             # One that contradicts a whole cluster of close relatives is at least inconsistent with them.
             far = TWILIGHT if rival.support > UNANIMOUS else FAR
             if tied and entry not in self.fragments and self._far(entry, references, far):
-                return Verdict(Trouble.NO_SUBTYPE, hearing, parent)
+                return unfit
         if rival and self.court.suspicion[entry] >= PROBABLE:
             return Verdict(Trouble.MISLABEL, hearing, rival.label)
         if rival and hearing.copies and log_odds(hearing) > 0 and hearing.lead > TIE:
@@ -114,11 +111,8 @@ class Verdicts:
         """Give the shorter label of the entry's real relatives, if it is far from its own subtype."""
         entry, own, paths = hearing.entry, hearing.own, self.corpus.paths
         hits = [hit for hit in self.court.neighbourhoods.hits[entry, 1, :3].tolist() if hit != NONE]
-        if (
-            own.support > CHANCE_SUPPORT
-            or not hits
-            or not all(within(own.label[:-1], paths[hit]) for hit in hits)
-        ):
+        all_above = hits and all(within(own.label[:-1], paths[hit]) for hit in hits)
+        if own.support > CHANCE_SUPPORT or not all_above:
             return ()
         closer = self.court.scores.of(entry, hits)[hits[0]] > 2 * own.best_score
         return paths[hits[0]] if closer and self._far(entry, [*own.witnesses[:1], own.reference]) else ()

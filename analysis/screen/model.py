@@ -1,9 +1,11 @@
 """A trained screen. It is plain arrays, so loading it imports no learning library."""
 
 import os
+import sys
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -22,8 +24,9 @@ from .topology import WEAKEST_HELIX, Candidates, find_candidates
 THRESHOLD = 0.5
 THREADS = min(os.cpu_count() or 1, 4)  # more would only wait for the reader
 CHANCE_DECAY = 0.5  # the share of unrelated proteins that reach a score falls e-fold every two bits
-BATCH_RESIDUES = 1_000_000
+BATCH_RESIDUES = 2_000_000
 BATCH_PROTEINS = 4000
+BATCHES_AHEAD = 2 * THREADS
 
 
 class Landmarks(NamedTuple):
@@ -53,11 +56,11 @@ class Model:
 
     def screen(self, proteins: Iterable[Protein]) -> Iterator[Verdict]:
         """Judge proteins in their order, reading only a few batches ahead."""
-        with threadpool_limits(1), ThreadPoolExecutor(THREADS) as pool:
+        with threadpool_limits(1), _quick_handovers(), ThreadPoolExecutor(THREADS) as pool:
             running = deque()
             for batch in _batches(proteins):
                 running.append(pool.submit(self._judge, batch))
-                if len(running) > THREADS:
+                if len(running) > BATCHES_AHEAD:
                     yield from running.popleft().result()
             for task in running:
                 yield from task.result()
@@ -99,6 +102,17 @@ def helix_spans(matches: Matches, bundles: Matches) -> list[tuple[tuple[int, int
     return [
         tuple((start + 3, start + WIDTH - 2) for start in row if start != ABSENT) for row in starts.tolist()
     ]
+
+
+@contextmanager
+def _quick_handovers() -> Iterator[None]:
+    """By default a worker would wait 5 ms for the reading thread after each of its many numpy calls."""
+    usual = sys.getswitchinterval()
+    sys.setswitchinterval(0.0002)
+    try:
+        yield
+    finally:
+        sys.setswitchinterval(usual)
 
 
 def _batches(proteins: Iterable[Protein]) -> Iterator[list[Protein]]:

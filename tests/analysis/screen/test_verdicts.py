@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gpcrwatch.analysis.screen import THRESHOLD, fit
-from gpcrwatch.analysis.screen.model import BATCH_PROTEINS, THREADS
+from gpcrwatch.analysis.screen.model import BATCH_PROTEINS, BATCHES_AHEAD
 from gpcrwatch.records.proteins import HUMAN, Protein
 from gpcrwatch.records.screening import UNPLACED, Verdict
 from gpcrwatch.sources.files import read_proteins, read_rows
@@ -105,7 +105,7 @@ def test_an_endless_input_is_judged_in_order_a_few_batches_ahead(model):
     verdicts = model.screen(Protein(str(number), sequence="MKT") for number in numbers)
     wanted = 3 * BATCH_PROTEINS
     assert [int(verdict.id) for verdict in itertools.islice(verdicts, wanted)] == list(range(wanted))
-    assert next(numbers) <= wanted + THREADS * BATCH_PROTEINS
+    assert next(numbers) <= wanted + BATCHES_AHEAD * BATCH_PROTEINS
     verdicts.close()
 
 

@@ -41,6 +41,11 @@ def local_matches(query: str, targets: Sequence[str]) -> list[Match]:
     return matches
 
 
+def local_scores(query: str, targets: list[str]) -> list[int]:
+    """Give Smith-Waterman scores without a traceback, of which Opal computes sixteen in the time of one."""
+    return [result.score for result in _ALIGNER.align(query, _database(targets), algorithm="sw")]
+
+
 def global_columns(old: str, new: str) -> str:
     """Align two sequences end to end (Needleman and Wunsch 1970), giving one letter per column.
 

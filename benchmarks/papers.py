@@ -27,7 +27,7 @@ from gpcrwatch.records.proteins import HUMAN
 from gpcrwatch.sources.files import read_proteins
 
 from . import published
-from .measure import mutate, print_table
+from .measure import print_table
 
 SEED = 0
 DRAWS = 10
@@ -52,7 +52,6 @@ def speed(data):
     _systematic_speed(class_c(receptors))
     _svmprot_speed([protein.sequence for protein in swissprot[::10]])
     _redundancy_speed([protein.sequence for protein in swissprot if protein.is_gpcr])
-    _speed_at_full_size(receptors, swissprot)
 
 
 def class_c(receptors):
@@ -322,28 +321,3 @@ def _redundancy_speed(sequences):
         ["cd-hit", f"{theirs:,}", f"{their_time:.2f}"],
     ]
     print_table(f"Reducing {len(sequences):,} GPCRs at 80% identity", ["Program", "Kept", "Seconds"], rows)
-
-
-def _speed_at_full_size(receptors, swissprot):
-    """Grow the data with mutated copies to about the size of today's releases."""
-
-    def grown(proteins, size, rate):
-        copies = (proteins[number % len(proteins)] for number in range(len(proteins), size))
-        return proteins + [
-            p._replace(key=f"copy{n}", sequence=mutate(p.sequence, rate, rng)) for n, p in enumerate(copies)
-        ]
-
-    rng = np.random.default_rng(SEED)
-    members, proteins = grown(class_c(receptors), 5000, 0.1), grown(swissprot, 60_000, 0.25)
-    folds = {p.key: place % FOLDS for place, p in enumerate(proteins)}
-    embedding_time, embeddings = _timed(_embeddings, proteins, receptors)
-    labels = [p.labels[2] for p in members]
-    times = {
-        "Both embeddings, one after the other": embedding_time,
-        "König, 5,000 sequences": _timed(evaluate, members, labels, EvaluationOptions(), embeddings, SEED)[0],
-        "Liao, 60,000 proteins": _timed(cross_validate_liao, proteins, folds, SEED)[0],
-        "Motifs, 66 receptors": _timed(discover, balanced_draw(receptors, SEED), SEED)[0],
-    }
-    print_table(
-        "The papers' steps at full size", ["Step", "Seconds"], [[k, f"{t:.1f}"] for k, t in times.items()]
-    )

@@ -21,10 +21,9 @@ def grown(release, size, seed=0):
     """The real proteins, then rounds of copies in a random order until there are `size`."""
     rng = np.random.default_rng(seed)
     rounds = ((turn, index) for turn in count() for index in rng.permutation(len(release.proteins)))
-    drawn = islice(rounds, size - len(release.proteins))
-    copies = [
-        ortholog(release.proteins[index], turn, number, rng) for number, (turn, index) in enumerate(drawn)
-    ]
+    # The sources number their copies apart, so that no two unrelated proteins share an accession.
+    drawn = enumerate(islice(rounds, size - len(release.proteins)), 500_000 * (release.source == "uniprot"))
+    copies = [ortholog(release.proteins[index], turn, number, rng) for number, (turn, index) in drawn]
     return replace(release, proteins=tuple(sorted([*release.proteins, *copies])))
 
 
@@ -50,6 +49,10 @@ def shifted(release, months, share=0.01, seed=0):
     for turn, index in enumerate(rng.choice(len(proteins), int(share * len(proteins)), replace=False)):
         old = proteins[index]
         revised = old._replace(sequence=mutate(old.sequence, 0.01, rng) + "K")
-        proteins[index] = [revised, None, ortholog(old, 99, 1_000_000 + int(index), rng)][turn % 3]
+        proteins[index] = [
+            revised,
+            None,
+            ortholog(old, 99, 1_000_000 + 300_000 * (release.source == "uniprot") + int(index), rng),
+        ][turn % 3]
     date = release.date + datetime.timedelta(days=31 * months)
     return replace(release, label=f"{date:%Y_%m}", date=date, proteins=tuple(sorted(filter(None, proteins))))

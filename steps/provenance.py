@@ -9,12 +9,12 @@ from ..records.proteins import digest
 
 _ROOT = Path(__file__).parents[1]
 _LIBRARIES = (
+    "aaindex",
     "biopython",
     "gensim",
     "imbalanced-learn",
     "numba",
     "numpy",
-    "pyhmmer",
     "pyopal",
     "scikit-learn",
     "scipy",

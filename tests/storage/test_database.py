@@ -63,13 +63,15 @@ def test_a_database_of_the_first_format_opens_whole(tmp_path):
     )
     with closing(Database(installation.database)) as database, database.read() as session:
         releases = [load_release(session, snapshot) for snapshot in snapshots(session)]
-        assert [(each.source, each.label, len(each.proteins)) for each in releases] == FIRST_FORMAT
+        assert [len(release.proteins) for release in releases] == [52, 52, 92, 92]
+        for release, sample in zip(releases, sorted(served(), key=lambda each: each.source), strict=True):
+            assert release.label == sample.label and set(release.proteins) < set(sample.proteins)
         assert any(
             each.decision and each.decision.note == "kept"
             for each in current_suspects(session, None, everything=True)
         )
     assert installation.json("diff", "gpcrdb")
-    assert "Class C" in Path(installation("report", "gpcrdb").stdout.strip()).read_text()
+    assert "Aminergic receptors" in Path(installation("report", "gpcrdb").stdout.strip()).read_text()
     assert installation.is_sound()
 
 

@@ -25,7 +25,7 @@ def folders_imported(path):
             yield "an absolute import"
 
 
-@pytest.mark.parametrize("folder", MAY_IMPORT)
+@pytest.mark.parametrize("folder", sorted(MAY_IMPORT))
 def test_a_folder_imports_only_those_below_it(folder):
     found = {name for path in (ROOT / folder).rglob("*.py") for name in folders_imported(path)}
     assert found - {folder} == MAY_IMPORT[folder] - {folder}

@@ -4,9 +4,11 @@ import subprocess
 import tempfile
 import time
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 
 from benchmarks.measure import print_table, run
+from benchmarks.papers import class_c
 from benchmarks.releases import grown, real, shifted
 from gpcrwatch.sources.files import write_tsv
 from gpcrwatch.sources.sample import sample_releases
@@ -37,8 +39,10 @@ def timed_cycle(watch):
 
 def timed_commands(watch, gpcrdb, uniprot):
     """With ten releases in the database."""
-    files = {name: watch.folder / f"{name}.tsv" for name in ("gpcrdb", "uniprot", "older")}
-    for name, release in (("gpcrdb", gpcrdb), ("uniprot", uniprot), ("older", shifted(gpcrdb, -4))):
+    subtypes = replace(gpcrdb, proteins=tuple(class_c(gpcrdb.proteins)))
+    inputs = {"gpcrdb": gpcrdb, "uniprot": uniprot, "older": shifted(gpcrdb, -4), "class_c": subtypes}
+    files = {name: watch.folder / f"{name}.tsv" for name in inputs}
+    for name, release in inputs.items():
         with files[name].open("w", encoding="utf-8", newline="") as out:
             write_tsv(release, out)
     for release, months in [(uniprot, -3), (uniprot, -2), (uniprot, -1), (gpcrdb, -2), (gpcrdb, -1)]:
@@ -66,7 +70,7 @@ def timed_commands(watch, gpcrdb, uniprot):
         "audit": [files["gpcrdb"]],
         "screen": [files["uniprot"]],
         "features": [files["gpcrdb"], "--descriptor", "svmprot188"],
-        "evaluate": [files["gpcrdb"], "--labels", "class"],
+        "evaluate": [files["class_c"]],
         "motifs": [files["gpcrdb"]],
     }
     times = {

@@ -81,14 +81,15 @@ def timed_commands(watch, gpcrdb, uniprot):
 
 
 def measure(sizes, *, commands):
+    """Without `commands`, only the first cycle."""
     cycles, times = {}, {}
     for name, releases in sizes:
         with tempfile.TemporaryDirectory() as folder, Upstream(*releases) as upstream:
             watch = Installation(Path(folder), upstream, analysis={"steps": STEP_NAMES})
             cycles[f"{name}, first"] = timed_cycle(watch)
-            upstream.serve(*(shifted(release, 1) for release in releases))
-            cycles[f"{name}, next"] = timed_cycle(watch)
             if commands:
+                upstream.serve(*(shifted(release, 1) for release in releases))
+                cycles[f"{name}, next"] = timed_cycle(watch)
                 times[name] = timed_commands(watch, *releases)
     names = [*STAGES.values(), "**all**", "peak memory (GB)"]
     print_table("The cycle (s)", ["Stage", *cycles], zip(names, *cycles.values(), strict=True))

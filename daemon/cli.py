@@ -1,5 +1,6 @@
 """The command line. Commands import what they need as they run, so that the quick ones start quickly."""
 
+import gc
 import io
 import sys
 from pathlib import Path
@@ -47,8 +48,9 @@ def options(
 
 
 def main() -> None:
+    gc.set_threshold(100_000)  # we make millions of small tuples and few cycles; the default is 700
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8")
+        sys.stdout.reconfigure(encoding="utf-8", write_through=False)
     set_up_logging()
     try:
         app(prog_name="gpcrwatch")

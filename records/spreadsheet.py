@@ -4,6 +4,7 @@ import csv
 import itertools
 import re
 from collections.abc import Iterable
+from datetime import UTC, datetime
 from typing import TextIO
 
 # Apostrophes that are already there count too, so that the escape can be undone. A number is harmless.
@@ -19,20 +20,26 @@ def unescape(cell: str) -> str:
 
 
 def write_rows(out: TextIO, header: Iterable[str], rows: Iterable[Iterable[object]]) -> None:
-    """Write TSV. None becomes an empty cell, and a boolean `true` or `false`."""
+    """Write TSV."""
     minimal, quoted = (
         csv.writer(out, delimiter="\t", lineterminator="\n", quoting=quoting)
         for quoting in (csv.QUOTE_MINIMAL, csv.QUOTE_ALL)
     )
     for row in itertools.chain([header], rows):
-        cells = [_text(value) for value in row]
+        cells = [value and escape(value) if type(value) is str else _cell(value) for value in row]
         # Before Python 3.13, csv leaves a lone carriage return unquoted.
         (quoted if "\r" in "".join(cells) else minimal).writerow(cells)
 
 
-def _text(value: object) -> str:
+def as_text(value: object) -> str:
     if isinstance(value, bool):
         return "true" if value else "false"
-    if isinstance(value, int | float):
-        return str(value)
-    return "" if value is None else escape(str(value))
+    if isinstance(value, datetime):
+        return f"{value.astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}"
+    if isinstance(value, (list, tuple)):
+        return "; ".join(map(str, value))
+    return "" if value is None else str(value)
+
+
+def _cell(value: object) -> str:
+    return str(value) if type(value) is float else escape(as_text(value))

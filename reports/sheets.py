@@ -106,12 +106,8 @@ def _errors(report: Report) -> Iterator[Row]:
 
 def _tsv(columns: Sequence[str], rows: Iterable[Row]) -> str:
     out = io.StringIO()
-    write_rows(out, columns, ([_cell(row.get(column)) for column in columns] for row in rows))
+    write_rows(out, columns, (map(row.get, columns) for row in rows))
     return out.getvalue()
-
-
-def _cell(value: object) -> object:
-    return ";".join(value) if isinstance(value, list) else value
 
 
 def _json(rows: Iterable[Row]) -> str:

@@ -3,14 +3,13 @@
 import json
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from datetime import date
 from enum import StrEnum
 from itertools import chain, islice
 from typing import Annotated
 
 import typer
 
-from ...records.spreadsheet import write_rows
+from ...records.spreadsheet import as_text, write_rows
 
 Row = Mapping[str, object]
 
@@ -37,13 +36,13 @@ def print_rows(rows: Iterable[Row], style: Format, shown: Sequence[str]) -> None
         _print_json(chain(head, rows))
     elif style == Format.TSV:
         names = [name for name, value in head[0].items() if not isinstance(value, dict)] if head else shown
-        write_rows(sys.stdout, names, ([_flat(row[name]) for name in names] for row in chain(head, rows)))
+        write_rows(sys.stdout, names, (map(row.get, names) for row in chain(head, rows)))
     else:
         _print_table(head, rows, shown)
 
 
 def _print_json(rows: Iterable[Row]) -> None:
-    encoder = json.JSONEncoder(ensure_ascii=False, default=_date_text)
+    encoder = json.JSONEncoder(ensure_ascii=False, default=as_text)
     separator = "["
     for row in rows:
         sys.stdout.write(f"{separator}\n{encoder.encode(row)}")
@@ -53,25 +52,14 @@ def _print_json(rows: Iterable[Row]) -> None:
 
 def _print_table(head: list[Row], rest: Iterator[Row], names: Sequence[str]) -> None:
     widths = [min(max(map(len, [name, *(_cell(row[name]) for row in head)])), _WIDEST) for name in names[:-1]]
+    layout = "".join(f"{{:{width}}}  " for width in widths) + "{}"
     for row in chain([dict(zip(names, names, strict=True))], head, rest):
-        *cells, last = (_cell(row[name]) for name in names)
-        cut = (cell if len(cell) <= _WIDEST else cell[: _WIDEST - 1] + "…" for cell in cells)
-        print("  ".join([*map(str.ljust, cut, widths), last]).rstrip())
-
-
-def _date_text(value: date) -> str:
-    return value.isoformat() if type(value) is date else f"{value:%Y-%m-%dT%H:%M:%SZ}"
-
-
-def _flat(value: object) -> object:
-    if isinstance(value, date):
-        return _date_text(value)
-    return "; ".join(map(str, value)) if isinstance(value, list | tuple) else value
+        *cells, last = [_cell(row[name]) for name in names]
+        cut = [cell if len(cell) <= _WIDEST else cell[: _WIDEST - 1] + "…" for cell in cells]
+        sys.stdout.write(layout.format(*cut, last).rstrip() + "\n")
 
 
 def _cell(value: object) -> str:
     """Control characters from a file or a service must not drive the terminal."""
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    text = f"{value:.3f}" if isinstance(value, float) else "" if value is None else str(_flat(value))
+    text = value if type(value) is str else f"{value:.3f}" if type(value) is float else as_text(value)
     return text if text.isprintable() else "".join(each if each.isprintable() else " " for each in text)

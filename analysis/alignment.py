@@ -1,20 +1,14 @@
-"""Pairwise alignment with BLOSUM62 and BLAST's gap costs, by Opal (Šošić 2015) through pyopal."""
+"""Pairwise alignment, quick for near-copies and for long sequences too."""
 
 import re
 from collections.abc import Sequence
-from string import ascii_uppercase
 from typing import NamedTuple
 
-import pyopal
-from scoring_matrices.lib import ScoringMatrix
+try:
+    from .aligners import opal as aligner
+except ModuleNotFoundError:  # pyopal has no wheel for Python 3.14
+    from .aligners import biopython as aligner
 
-# BLOSUM62 lacks three letters, which score as their nearest kin and still count as other residues.
-_SCORED_AS = ascii_uppercase.translate(str.maketrans("UOJ", "CKX"))
-_BLOSUM62 = ScoringMatrix.from_name("BLOSUM62")
-_MATRIX = ScoringMatrix([[_BLOSUM62[a, b] for b in _SCORED_AS] for a in _SCORED_AS], ascii_uppercase)
-
-# Opal charges the opening alone for a gap's first residue, so this is BLAST's 11 + 1 per residue.
-_ALIGNER = pyopal.Aligner(_MATRIX, gap_open=12, gap_extend=1)
 _MAX_CELLS = 2_000_000  # a traceback takes 12 bytes per cell
 _WORD = 12  # residues that two sequences all but never share by chance
 _MATCH_IF_ZERO = b"M" + b"X" * 255
@@ -31,8 +25,7 @@ class Match(NamedTuple):
 def local_matches(query: str, targets: Sequence[str]) -> list[Match]:
     """Align the query to each target (Smith and Waterman 1981). Safe to call from threads."""
     short = list({target: None for target in targets if 0 < len(query) * len(target) <= _MAX_CELLS})
-    results = _ALIGNER.align(query, _database(short), mode="full", algorithm="sw") if short else []
-    aligned = {target: result.alignment for target, result in zip(short, results, strict=True)}
+    aligned = dict(zip(short, aligner.columns(query, short, local=True), strict=True)) if short else {}
     matches = []
     for target in targets:
         columns = aligned[target] if target in aligned else _long_local_columns(query, target)
@@ -42,8 +35,8 @@ def local_matches(query: str, targets: Sequence[str]) -> list[Match]:
 
 
 def local_scores(query: str, targets: list[str]) -> list[int]:
-    """Give Smith-Waterman scores without a traceback, of which Opal computes sixteen in the time of one."""
-    return [result.score for result in _ALIGNER.align(query, _database(targets), algorithm="sw")]
+    """Give Smith-Waterman scores, which take far less time than the alignments."""
+    return aligner.scores(query, targets)
 
 
 def global_columns(old: str, new: str) -> str:
@@ -64,7 +57,7 @@ def global_columns(old: str, new: str) -> str:
     elif cut := _cut(old, new):
         middle = global_columns(old[: cut[0]], new[: cut[1]]) + global_columns(old[cut[0] :], new[cut[1] :])
     else:
-        middle = _ALIGNER.align(old, _database([new]), mode="full", algorithm="nw")[0].alignment
+        middle = aligner.columns(old, [new], local=False)[0]
     return "M" * head + middle + "M" * tail
 
 
@@ -78,10 +71,6 @@ def shared_words(one: str, other: str) -> float:
     short, long = sorted((one, other), key=len)
     starts = range(0, max(1, len(short) - _WORD + 1), max(_WORD, len(short) // 64))
     return sum(short[start : start + _WORD] in long for start in starts) / len(starts)
-
-
-def _database(targets: list[str]) -> pyopal.Database:
-    return pyopal.Database(targets, _ALIGNER.alphabet)
 
 
 def _ungapped_columns(old: str, new: str) -> str:
@@ -111,8 +100,7 @@ def _long_local_columns(query: str, target: str) -> str:
         return ""
     if shared_words(query, target) < 0.5:
         for _ in range(2):  # drop what follows the alignment, from each side in turn
-            end = _ALIGNER.align(query, _database([target]), mode="end", algorithm="sw")[0]
-            if not end.score:
+            if (end := aligner.local_end(query, target)) is None:
                 return ""
-            query, target = query[end.query_end :: -1], target[end.target_end :: -1]
+            query, target = query[end[0] :: -1], target[end[1] :: -1]
     return global_columns(query, target).strip("DI")

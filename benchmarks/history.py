@@ -22,8 +22,9 @@ def store(database, release):
 
 def main(data: Path) -> None:
     rows = []
-    for size in (12_722, 125_000):
-        first = grown(real(data)[0], size)
+    receptors = real(data)[0]
+    for first in (receptors, grown(receptors, 125_000)):
+        size = len(first.proteins)
         with tempfile.TemporaryDirectory() as folder, closing(Database(Path(folder, "x.db"))) as database:
             # Each of these differs in one protein, since an exact repeat would not be stored.
             sizes = [store(database, shifted(first, month, share=1.5 / size)) for month in range(6)]

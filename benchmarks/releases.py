@@ -22,7 +22,9 @@ def grown(release, size, seed=0):
     rng = np.random.default_rng(seed)
     rounds = ((turn, index) for turn in count() for index in rng.permutation(len(release.proteins)))
     # The sources number their copies apart, so that no two unrelated proteins share an accession.
-    drawn = enumerate(islice(rounds, size - len(release.proteins)), 500_000 * (release.source == "uniprot"))
+    drawn = enumerate(
+        islice(rounds, max(size - len(release.proteins), 0)), 500_000 * (release.source == "uniprot")
+    )
     copies = [ortholog(release.proteins[index], turn, number, rng) for number, (turn, index) in drawn]
     return replace(release, proteins=tuple(sorted([*release.proteins, *copies])))
 

@@ -19,10 +19,8 @@ MUTATED_SHARE = 0.05
 CONFIG = """
 [sources.gpcrdb]
 enabled = false
-url = "http://127.0.0.1:9"
 [sources.uniprot]
 enabled = false
-url = "http://127.0.0.1:9"
 [analysis]
 steps = ["screen"]
 """

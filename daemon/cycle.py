@@ -142,7 +142,7 @@ class _Cycle:
             refresh_index(session, self._settings)
 
     def notify(self, published: list[Published]) -> None:
-        with self._task(EVERY_SOURCE, "letter"):
+        with self._task(EVERY_SOURCE, "news"):
             queue_news(self._database, self._settings, published)
         queue_alerts(self._database, self._settings, datetime.now(UTC))
         self.outcome.mailed, undelivered = deliver(self._database, self._settings.email)

@@ -1,5 +1,6 @@
 """The real cycle on the bundled sample, in a folder of its own."""
 
+import logging
 from dataclasses import dataclass
 from datetime import timedelta
 from pathlib import Path
@@ -9,6 +10,8 @@ from ..records.proteins import Release
 from ..sources.sample import sample_releases
 from .cycle import Outcome, run_cycle
 from .settings import load_settings
+
+log = logging.getLogger(__name__)
 
 CONFIG = """\
 # Written by `gpcrwatch demo`. Pass it as --config to try any command on the sample.
@@ -54,6 +57,7 @@ def run_demo(folder: Path) -> tuple[Outcome, Path]:
     folder.mkdir(parents=True, exist_ok=True)
     config.write_bytes(CONFIG.encode())
     settings = load_settings(config)
+    log.info("The demo is offline: each download reads the bundled sample")
     outcomes = [
         run_cycle(settings, [_Bundled(each.source, each) for each in pair]) for pair in sample_releases()
     ]

@@ -38,7 +38,8 @@ class Truth(NamedTuple):
 def gpcrdb(data):
     proteins = read_proteins(data / "gpcrdb" / "all-species.tsv.gz")
     proteins = [protein for protein in proteins if len(protein.labels) == len(GPCRDB_LEVELS)]
-    doubtful = set((data / "gpcrdb" / "doubtful-labels.tsv").read_text().split())
+    listed = data / "gpcrdb" / "doubtful-labels.tsv"
+    doubtful = set(listed.read_text().split() if listed.exists() else ())
     return Truth(proteins, frozenset(row for row, one in enumerate(proteins) if one.entry_name in doubtful))
 
 

@@ -10,7 +10,7 @@ from contextlib import suppress
 import pytest
 
 from gpcrwatch.reports import report_path
-from tests.support.data import FULL_DATA, SAMPLE, needs_full_data
+from tests.support.data import FULL_DATA, SAMPLE, needs_full_data, needs_gensim
 from tests.support.demo import copy_of_demo
 from tests.support.installation import Installation
 from tests.support.releases import named, served
@@ -174,6 +174,11 @@ def test_features_names_what_is_too_short_and_describes_the_rest(bare):
     done = bare("features", path, "--descriptor", "acc")
     header, row = (line.split("\t") for line in done.stdout.splitlines())
     assert "short" in done.stderr and (row[0], len(row), header[-1]) == ("'=long", 326, "f325")
+
+
+@needs_gensim
+def test_prot2vec_is_trained_on_the_file_when_no_release_is_stored(bare):
+    (path := bare.folder / "one.fa").write_text(f">one\n{RECEPTOR.sequence}\n")
     assert [len(row["values"]) for row in bare.json("features", path, "--descriptor", "prot2vec")] == [100]
 
 

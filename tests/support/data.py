@@ -1,6 +1,7 @@
 """Where the tests find real proteins."""
 
 import os
+import sys
 from pathlib import Path
 
 import pytest
@@ -12,3 +13,4 @@ FULL_DATA = Path(os.environ.get("GPCRWATCH_DATA", ROOT.parent / "shared" / "data
 needs_full_data = pytest.mark.skipif(
     not FULL_DATA.is_dir(), reason="needs the full-size data folder; set GPCRWATCH_DATA"
 )
+needs_gensim = pytest.mark.skipif(sys.version_info >= (3, 14), reason="gensim has no wheel for this Python")

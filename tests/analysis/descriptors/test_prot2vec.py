@@ -7,8 +7,7 @@ import pytest
 from gpcrwatch.analysis.descriptors import EmbeddingUnavailable, describe, prot2vec, train_embedding
 from gpcrwatch.records.errors import TooLittleData
 from gpcrwatch.records.evaluation import DescriptorOptions
-
-needs_gensim = pytest.mark.skipif(sys.version_info >= (3, 14), reason="gensim has no wheel for this Python")
+from tests.support.data import needs_gensim
 
 
 def random_sequences(letters, count):

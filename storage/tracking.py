@@ -32,6 +32,12 @@ _REMEDIES = defaultdict(
         FindingKind.FRAGMENT: (ChangeKind.SEQUENCE_CHANGED, ""),
     },
 )
+_SEEN_BY_THE_SCREEN = {
+    (ChangeKind.ADDED, ""),
+    (ChangeKind.SEQUENCE_CHANGED, ""),
+    (ChangeKind.ANNOTATION_CHANGED, "is_gpcr"),
+    (ChangeKind.ANNOTATION_CHANGED, "fragment"),
+}
 
 
 def save_findings(
@@ -49,7 +55,8 @@ def save_findings(
         # When a group splits, only its worst part keeps the key.
         key = forebear.key if forebear and forebear.key not in keys else new_key(snapshot.source, suspect)
         lapsed = forebear and forebear.status == Standing.DISMISSED and not judgement
-        row = _row(analysis, suspect, key, forebear.since_id if forebear and not lapsed else raised_by)
+        since_id = forebear.since_id if forebear and not lapsed else past.foreseen(suspect) or raised_by
+        row = _row(analysis, suspect, key, since_id)
         apply_ruling(row, analysis, judgement)
         rows.append(row)
         keys.add(key)
@@ -96,7 +103,7 @@ class _Past:
 
     def __init__(self, session: Session, timeline: Timeline, snapshot: Snapshot, step: str) -> None:
         previous = previous_analysis(session, snapshot, step)
-        self._timeline = timeline
+        self._timeline, self._step = timeline, step
         self._start, self._end = previous.snapshot_id if previous else snapshot.id, snapshot.id
         self._earlier = load_doubts(session, of_analysis(self._start, step)) if previous else []
         replaced = load_doubts(session, of_analysis(snapshot.id, step))
@@ -111,6 +118,16 @@ class _Past:
     def forebear(self, suspect: Suspect) -> Doubt | None:
         found = (self._forebears.get(case.subject) for case in cases_of(suspect))
         return next(filter(None, found), None)
+
+    def foreseen(self, suspect: Suspect) -> int | None:
+        """The earlier release, if today's model would have raised this finding on it too.
+
+        The screen is retrained for each release, and judges a protein by nothing but its own entry.
+        """
+        if self._step != "screen" or self._start == self._end:
+            return None
+        touched = {(c.kind, c.field) for key in suspect.finding.members for _, c in self._changes()[key]}
+        return self._start if touched.isdisjoint(_SEEN_BY_THE_SCREEN) else None
 
     def close(self, suspects: Sequence[Suspect]) -> None:
         """Note on each earlier finding what has become of it."""

@@ -81,7 +81,7 @@ def _finding(kind: FindingKind, protein: Protein, score: float, evidence: Eviden
     found = len(evidence.helices)
     severity = {FindingKind.MISSING_KEYWORD: score, FindingKind.MISSING_HELICES: 1 - found / HELICES}
     summary = (
-        f"{_CLAIMS[kind]}: it scores {score:.2f}, with {found} of {HELICES} helices "
+        f"{_CLAIMS[kind]}: its GPCR score is {score:.2f}, with {found} of {HELICES} helices "
         f"in {len(protein.sequence):,} residues. "
     )
     for near in evidence.neighbours:

@@ -34,7 +34,7 @@ class Curation:
     def __init__(self, database):
         self.database = database
 
-    def arrive(self, release, *findings):
+    def arrive(self, release, *findings, step="audit"):
         with self.database.write() as session:
             snapshot, _ = store_release(session, release)
         derive_changes(self.database, release.source)
@@ -47,7 +47,7 @@ class Curation:
             "partner_id": None,
         }
         row = Analysis(
-            snapshot_id=snapshot.id, step="audit", skipped=False, finished_at=datetime.now(UTC), **blank
+            snapshot_id=snapshot.id, step=step, skipped=False, finished_at=datetime.now(UTC), **blank
         )
         with self.database.write() as session:
             save_findings(session, session.merge(row), suspects_of(findings, release), snapshot.id)
@@ -168,3 +168,14 @@ def test_an_ambiguous_or_unknown_id_is_refused_with_the_choices(curation):
         curation.decide(SUSPECT.key, "confirm")
     with pytest.raises(InputError, match="No current finding"):
         curation.decide(SECOND_SUSPECT.key, "confirm")
+
+
+def test_a_retrained_screen_makes_no_news_of_an_unchanged_protein(database):
+    curation = Curation(database)
+    curation.arrive(FIRST, step="screen")
+    doubts = [mislabel(each, kind=FindingKind.MISSING_HELICES) for each in (SUSPECT, SECOND_SUSPECT)]
+    curation.arrive(revised(FIRST, changing(SUSPECT.key, sequence="MKT")), *doubts, step="screen")
+    assert {each.finding.members[0]: each.status for each in curation.current} == {
+        SUSPECT.key: "new",
+        SECOND_SUSPECT.key: "open",
+    }

@@ -2,6 +2,7 @@
 
 import html
 import re
+import unicodedata
 from functools import lru_cache
 from typing import TypeAlias
 
@@ -17,7 +18,8 @@ MARKUP_TAG = re.compile(r"<(/?)(sub|sup|i|b|em|small)>", re.IGNORECASE)
 @lru_cache(maxsize=1 << 16)
 def plain(name: str) -> str:
     """Strip GPCRdb's markup: `&beta;<sub>2</sub>` becomes `β2`."""
-    return " ".join(html.unescape(MARKUP_TAG.sub("", name)).split())
+    text = html.unescape(MARKUP_TAG.sub("", name))
+    return " ".join(unicodedata.normalize("NFC", text).split())  # macOS may store an accent apart
 
 
 def show(path: LabelPath) -> str:

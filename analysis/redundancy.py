@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from scipy.sparse import coo_array, csr_array
 from scipy.sparse.csgraph import connected_components
 
-from ..records.proteins import digest
+from ..common.digests import digest
 from .alignment import global_columns
 from .kmers import kmer_matrix
 from .residues import OTHER

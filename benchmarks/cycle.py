@@ -10,9 +10,9 @@ from pathlib import Path
 from benchmarks.measure import print_table, run
 from benchmarks.papers import class_c
 from benchmarks.releases import grown, real, shifted
+from gpcrwatch.records.settings import STEP_NAMES
 from gpcrwatch.sources.files import write_tsv
 from gpcrwatch.sources.sample import sample_releases
-from gpcrwatch.steps.settings import STEP_NAMES
 from tests.support.installation import Installation
 from tests.support.upstream import Upstream
 

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from ..records.errors import GpcrwatchError
+from ..common.errors import GpcrwatchError
 from .commands import files, findings, history, service
 from .console import set_up_logging
 from .failures import explain

@@ -5,7 +5,7 @@ import os
 from pydantic import SecretStr
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
-from ..records.errors import InputError
+from ..common.errors import InputError
 from ..sources.files import read_text
 from .settings import EmailSettings
 

@@ -9,28 +9,28 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from ..records.errors import GpcrwatchError
+from ..common.errors import GpcrwatchError
 from ..records.proteins import source_title
+from ..records.settings import STEP_NAMES, StepName
 from ..sources.gpcrdb import Gpcrdb
 from ..sources.http import Http
 from ..sources.source import Source
 from ..sources.uniprot import Uniprot
-from ..steps.analyse import Workspace
-from ..steps.compare import derive_changes
-from ..steps.plan import applies, plan
-from ..steps.report import Published, publish
-from ..steps.settings import STEP_NAMES, StepName
-from ..steps.snapshot import poll, take_snapshot
 from ..storage.database import Database
 from ..storage.publications import due_releases
 from ..storage.tables import Snapshot
 from ..storage.tasks import CYCLE, EVERY_SOURCE, record_attempt
+from ..tasks.analyse import Workspace
+from ..tasks.compare import derive_changes
+from ..tasks.plan import applies, plan
+from ..tasks.report import Published, publish
+from ..tasks.snapshot import poll, take_snapshot
 from .failures import explain
 from .health import check_health
 from .index import refresh_index
 from .installation import open_database, presentation
 from .mail import deliver
-from .notices import queue_alerts, queue_news
+from .notifications import queue_alerts, queue_news
 from .settings import Settings
 from .worker import Worker
 

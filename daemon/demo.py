@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 from pathlib import Path
 
-from ..records.errors import InputError
+from ..common.errors import InputError
 from ..records.proteins import Release
 from ..sources.sample import sample_releases
 from .cycle import Outcome, run_cycle

@@ -2,7 +2,7 @@
 
 import logging
 
-from ..records.errors import GpcrwatchError
+from ..common.errors import GpcrwatchError
 
 log = logging.getLogger(__name__)
 

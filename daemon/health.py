@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from sqlmodel import Session
 
 from ..records.health import SourceHealth
-from ..steps.settings import STEP_NAMES
+from ..records.settings import STEP_NAMES
 from ..storage.outbox import unsent
 from ..storage.publications import unannounced
 from ..storage.releases import latest_snapshots

@@ -1,6 +1,6 @@
 """From the settings to the things that they name."""
 
-from ..steps.settings import Presentation
+from ..records.settings import Presentation
 from ..storage.database import Database
 from .settings import Settings
 

@@ -11,7 +11,7 @@ from email.message import EmailMessage
 from email.policy import SMTP
 from email.utils import formatdate, make_msgid, parseaddr
 
-from ..records.errors import GpcrwatchError, InputError
+from ..common.errors import GpcrwatchError, InputError
 from ..reports.mail import Letter
 from ..storage.database import Database
 from ..storage.outbox import content_of, record_deliveries, unsent

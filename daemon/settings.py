@@ -11,11 +11,11 @@ from urllib.parse import urlsplit
 from pydantic import AfterValidator, Field, ValidationError, ValidationInfo
 from pydantic_core import ErrorDetails
 
-from ..records.errors import InputError
+from ..common.errors import InputError
 from ..records.lookups import DEFAULT_QUERY
 from ..records.proteins import GPCRDB, UNIPROT
+from ..records.settings import AnalysisSettings, Section
 from ..sources.files import read_text
-from ..steps.settings import AnalysisSettings, Section
 from . import cron
 
 DEFAULT_FILE = Path("config.toml")

@@ -9,9 +9,9 @@ from logging.handlers import QueueHandler
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 
-from ..records.errors import GpcrwatchError
-from ..steps.analyse import Workspace, analyse
-from ..steps.plan import Job
+from ..common.errors import GpcrwatchError
+from ..tasks.analyse import Workspace, analyse
+from ..tasks.plan import Job
 from .failures import explain
 
 

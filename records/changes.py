@@ -61,5 +61,5 @@ class Diff:
     composition: tuple[FamilyCount, ...]  # every level, sorted by path
     explanations: tuple[Explanation, ...]
     # Proteins whose key alone is new, as when an accession becomes known or repeated. That is no change
-    # to show, but `Lineage` needs these rows too. Their `field` is "key".
+    # to show, but `Renames` needs these rows too. Their `field` is "key".
     rekeyed: tuple[Change, ...] = ()

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from .errors import InputError
+from ..common.errors import InputError
 
 DESCRIPTORS = ("aac", "digram", "acc", "pdt", "prot2vec", "svmprot188")
 CLASSIFIERS = ("svm", "rf", "nb")

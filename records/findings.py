@@ -1,8 +1,9 @@
 """What an analysis wants a curator to look at."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 
+from .evidence import Evidence
 from .labels import LabelPath
 
 
@@ -30,47 +31,6 @@ class FindingKind(StrEnum):
 
 
 @dataclass(frozen=True)
-class Neighbour:
-    """A protein that the suspect was aligned to."""
-
-    accession: str
-    entry_name: str
-    species: str
-    labels: LabelPath
-    role: str  # "reference" (it defines its label), "same species" (and reviewed) or "nearest"
-    identity: float  # percent of the aligned columns
-    coverage: float  # percent of the suspect that is aligned
-
-
-@dataclass(frozen=True)
-class Vote:
-    """The label that one model, which never saw the suspect's own, gives it."""
-
-    model: str
-    labels: LabelPath
-    support: float  # 0 to 1
-
-
-@dataclass(frozen=True)
-class MapPoint:
-    """One protein on the two-dimensional map of a suspect's family."""
-
-    x: float
-    y: float
-    role: str  # "suspect", "label", "proposed" or "other"
-
-
-@dataclass(frozen=True)
-class Evidence:
-    neighbours: tuple[Neighbour, ...] = ()
-    votes: tuple[Vote, ...] = ()
-    family_map: tuple[MapPoint, ...] = ()
-    map_axes: tuple[str, str] = ("", "")
-    helices: tuple[tuple[int, int], ...] = ()  # first and last residue, from 1
-    hydropathy: tuple[float, ...] = ()  # smoothed Kyte-Doolittle values, evenly spaced along the sequence
-
-
-@dataclass(frozen=True)
 class Finding:
     """A doubt about one protein, a group of proteins, or (with no members) a label."""
 
@@ -80,4 +40,14 @@ class Finding:
     proposed: LabelPath  # empty when there is no proposal; for a pair of labels, the other one
     score: float  # 0 to 1, higher is worse
     summary: str  # the evidence in a plain sentence or two
-    evidence: Evidence = Evidence()
+    evidence: Evidence = field(default_factory=Evidence)
+    # For a group: each member's own evidence in a sentence, in the order of `members`.
+    member_summaries: tuple[str, ...] = ()
+
+
+def worst_first(finding: Finding) -> tuple[int, float, tuple[str, ...], LabelPath]:
+    """The order of every list of findings."""
+    return _RANK[finding.kind], -finding.score, finding.members, finding.label
+
+
+_RANK = {kind: rank for rank, kind in enumerate(FindingKind)}

@@ -1,7 +1,6 @@
 """Proteins, and the releases that hold them."""
 
 import datetime
-import hashlib
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -54,7 +53,3 @@ class Release:
 
 def source_title(source: str) -> str:
     return {GPCRDB: "GPCRdb", UNIPROT: "UniProt"}.get(source, source)
-
-
-def digest(text: str) -> bytes:
-    return hashlib.sha256(text.encode()).digest()[:16]

@@ -5,7 +5,7 @@ from typing import NamedTuple
 UNPLACED = "unplaced"  # in place of a class or family, when no known one is close
 
 
-class Verdict(NamedTuple):
+class Prediction(NamedTuple):
     """One row of a screen. Class, family and nearest receptor are empty unless it is a GPCR."""
 
     id: str

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 
+from . import findings
 from .findings import Finding, FindingKind
 from .labels import shared_depth, show
 from .proteins import Protein, Release
@@ -117,8 +118,4 @@ def suspects_of(findings: Iterable[Finding], release: Release) -> list[Suspect]:
 
 
 def worst_first(suspect: Suspect) -> tuple[int, float, tuple[str, ...], tuple[str, ...]]:
-    finding = suspect.finding
-    return _RANK[finding.kind], -finding.score, finding.members, finding.label
-
-
-_RANK = {kind: rank for rank, kind in enumerate(FindingKind)}
+    return findings.worst_first(suspect.finding)

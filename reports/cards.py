@@ -36,6 +36,10 @@ class Card:
         return subject_name(self.suspect)
 
     @property
+    def label(self) -> LabelPath:
+        return self.suspect.finding.label
+
+    @property
     def protein(self) -> Protein | None:
         return self.suspect.proteins[0] if self.suspect.proteins else None
 

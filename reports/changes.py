@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 
 from ..records.changes import Change, ChangeKind, FamilyCount
 from ..records.labels import GPCRDB_LEVELS, LabelPath, shared_depth
-from ..records.lineage import Lineage
 from ..records.proteins import Protein
+from ..records.renames import Renames
 from ..records.report import Report
 
 MOST_BARS = 10
@@ -30,7 +30,7 @@ class Changes:
 
     def _count_by_family(self) -> dict[LabelPath, Counter[str]]:
         """Tally the proteins that came, went or were edited, at every level and under today's names."""
-        follow = Lineage(self._report.diff.changes).path
+        follow = Renames(self._report.diff.changes).path
         tallies: dict[LabelPath, Counter[str]] = defaultdict(Counter)
 
         def add(what: str, path: LabelPath, number: int, below: int = 0) -> None:
@@ -81,7 +81,7 @@ class Changes:
 
     def routes(self) -> list[tuple[LabelPath, LabelPath, int]]:
         """Relabellings between the families at which the old and new paths part, the busiest first."""
-        follow = Lineage(self._report.diff.changes).path
+        follow = Renames(self._report.diff.changes).path
         counts: Counter[tuple[LabelPath, LabelPath]] = Counter()
         for change in self.by_kind[ChangeKind.RELABELLED]:
             old = follow(change.old_path)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from ..records.errors import GpcrwatchError
+from ..common.errors import GpcrwatchError
 
 log = logging.getLogger(__name__)
 

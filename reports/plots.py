@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from markupsafe import Markup
 
-from ..records.findings import Evidence, MapPoint
+from ..records.evidence import Evidence, MapPoint
 from ..records.labels import LabelPath
 from .svg import Scale, figure, legend, path, round_ticks, tag, x_axis, y_axis
 from .words import clip, counted

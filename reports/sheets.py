@@ -5,13 +5,13 @@ import io
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
+from ..common.spreadsheet import write_rows
 from ..records.changes import Change, ChangeKind
 from ..records.evaluation import SystematicError
 from ..records.findings import Finding, FindingKind
 from ..records.labels import show
 from ..records.proteins import Protein
 from ..records.report import Report
-from ..records.spreadsheet import write_rows
 from ..records.suspects import Standing, Suspect
 from .folder import Folder
 from .words import PAIRS_OF_LABELS

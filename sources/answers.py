@@ -5,7 +5,7 @@ from typing import NamedTuple, TypeVar
 
 from pydantic import TypeAdapter, ValidationError
 
-from ..records.errors import SourceError
+from ..common.errors import SourceError
 
 T = TypeVar("T")
 

@@ -7,10 +7,11 @@ from collections import Counter, defaultdict
 
 from pydantic import TypeAdapter
 
-from ..records.errors import SourceError
+from ..common.digests import digest
+from ..common.errors import SourceError
+from ..common.progress import advance
 from ..records.labels import GPCRDB_LEVELS
-from ..records.progress import advance
-from ..records.proteins import GPCRDB, Family, Protein, Release, digest
+from ..records.proteins import GPCRDB, Family, Protein, Release
 from .answers import Answer, TooSlow
 from .dates import english_date, today
 from .gpcrdb_tree import Entry, Node, proteins_in, receptor_tree

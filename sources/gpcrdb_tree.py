@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 
-from ..records.errors import SourceError
+from ..common.errors import SourceError
 from ..records.labels import plain
 from ..records.proteins import HUMAN, Family, Protein
 from .tree import label_path

@@ -13,7 +13,7 @@ import requests
 import urllib3
 from pydantic import BaseModel, ValidationError
 
-from ..records.errors import SourceError
+from ..common.errors import SourceError
 from .answers import Answer, Passing, T, TooSlow, one_line
 
 log = logging.getLogger(__name__)

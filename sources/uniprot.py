@@ -3,9 +3,9 @@
 import datetime
 from collections.abc import Iterable, Iterator
 
-from ..records.errors import SourceError
+from ..common.errors import SourceError
+from ..common.progress import advance
 from ..records.lookups import Lookup
-from ..records.progress import advance
 from ..records.proteins import UNIPROT, Protein, Release
 from .answers import Answer, Passing
 from .dates import today

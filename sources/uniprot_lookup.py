@@ -7,9 +7,9 @@ from urllib.parse import urlencode
 
 from pydantic import BaseModel, TypeAdapter
 
-from ..records.errors import SourceError
+from ..common.errors import SourceError
+from ..common.progress import advance
 from ..records.lookups import Lookup, State
-from ..records.progress import advance
 from .answers import Answer, Passing, one_line
 from .http import Http
 from .uniprot_pages import INACTIVE_NAMES, TSV, rows_of, tsv_query

@@ -1,1 +1,1 @@
-"""One module for each step of the cycle: load, compute, save."""
+"""The analyses of the cycle, one module each."""

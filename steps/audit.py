@@ -3,7 +3,7 @@
 from ..analysis.audit import audit
 from ..records.proteins import UNIPROT
 from ..records.suspects import suspects_of
-from .analyse import Inputs, Product
+from .step import Inputs, Product
 
 
 def run(inputs: Inputs) -> Product:

@@ -1,14 +1,14 @@
 """Compare GPCRdb's latest release with UniProt's."""
 
 from ..analysis.crosscheck import crosscheck, to_look_up
-from ..records.errors import TooLittleData
+from ..common.errors import TooLittleData
 from ..records.findings import FindingKind
 from ..records.lookups import Lookup
 from ..records.suspects import suspects_of
 from ..storage.analyses import analysis_of, load_lookups, previous_analysis, save_lookups
 from ..storage.releases import load_release
 from ..storage.tables import Snapshot
-from .analyse import Inputs, Product
+from .step import Inputs, Product
 
 
 def run(inputs: Inputs) -> Product:

@@ -7,15 +7,15 @@ from sqlmodel import Session
 
 from ..analysis.descriptors import EmbeddingUnavailable
 from ..analysis.evaluation import evaluate
-from ..records.errors import TooLittleData
+from ..common.errors import TooLittleData
+from ..models.embeddings import own_embedding, stored_embeddings
 from ..records.labels import LabelPath, plain, show, within
 from ..records.proteins import Protein
 from ..records.report import BranchEvaluation, Results
 from ..storage.changes import Timeline
 from ..storage.releases import before, load_families
 from ..storage.tables import Snapshot
-from .analyse import Inputs, Product
-from .embeddings import own_embedding, stored_embeddings
+from .step import Inputs, Product
 
 
 def run(inputs: Inputs) -> Product:

@@ -1,9 +1,9 @@
 """Find conserved motifs in a class-balanced draw of human receptors, as Liao et al. do."""
 
 from ..analysis.motifs import balanced_draw, discover
+from ..models.cache import cached
 from ..records.report import Results
-from .analyse import Inputs, Product
-from .models import cached
+from .step import Inputs, Product
 
 
 def run(inputs: Inputs) -> Product:

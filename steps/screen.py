@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 from ..analysis.evaluation import binary_scores, cross_validate_liao
 from ..analysis.screen import Training
-from ..records.errors import TooLittleData
+from ..common.errors import TooLittleData
+from ..models.screen import screen_model, training
 from ..records.proteins import UNIPROT, Protein
 from ..records.report import Results, ScreenComparison
 from ..records.suspects import suspects_of
-from .analyse import Inputs, Product
-from .screen_models import screen_model, training
+from .step import Inputs, Product
 
 
 def run(inputs: Inputs) -> Product:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from sqlalchemy import delete, text
 from sqlmodel import Session, col, select
 
-from ..records.batches import batches
+from ..common.batches import batches
 from ..records.evaluation import Score
 from ..records.lookups import Lookup
 from ..records.report import PastScore

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 from sqlmodel import Session, col, select
 
+from ..common.digests import digest
 from ..records.labels import LabelPath
-from ..records.proteins import digest
 from ..records.suspects import Action, Standing, Suspect
 from .changes import Timeline
 from .tables import Analysis, Doubt, Judgement

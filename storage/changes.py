@@ -10,7 +10,7 @@ from sqlmodel import Session, col, select
 
 from ..records.changes import Change, ChangeKind
 from ..records.labels import LabelPath
-from ..records.lineage import Lineage
+from ..records.renames import Renames
 from .releases import insert_rows, snapshots
 from .tables import Comparison, Delta, Snapshot
 
@@ -41,7 +41,7 @@ class Timeline:
     def __init__(self, session: Session, source: str) -> None:
         self._order = [snapshot.id for snapshot in snapshots(session, source)]
         self.changes = cache(lambda at: [c for _, c in load_changes(session, col(Delta.snapshot_id) == at)])
-        self.lineage = cache(lambda at: Lineage(self.changes(at)))
+        self.renames = cache(lambda at: Renames(self.changes(at)))
 
     def reaches(self, start: int, end: int) -> bool:
         return start in self._order[: self._order.index(end) + 1]
@@ -52,10 +52,10 @@ class Timeline:
 
     def key(self, key: str, start: int, end: int) -> str:
         for at in self.after(start, end):
-            key = self.lineage(at).key(key)
+            key = self.renames(at).key(key)
         return key
 
     def path(self, path: LabelPath, start: int, end: int) -> LabelPath:
         for at in self.after(start, end):
-            path = self.lineage(at).path(path)
+            path = self.renames(at).path(path)
         return path

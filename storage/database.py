@@ -10,7 +10,7 @@ from sqlalchemy import Connection, StaticPool, create_engine, event
 from sqlalchemy.exc import DatabaseError, IntegrityError
 from sqlmodel import Session
 
-from ..records.errors import GpcrwatchError, InputError
+from ..common.errors import GpcrwatchError, InputError
 from . import migrations
 
 log = logging.getLogger(__name__)

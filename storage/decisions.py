@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from sqlmodel import Session, col, func, select
 
-from ..records.errors import InputError
+from ..common.errors import InputError
 from ..records.suspects import Decision, Suspect
 from .cases import apply_ruling, cases_of
 from .findings import is_current, load_doubts

@@ -7,7 +7,8 @@ from pydantic import TypeAdapter
 from sqlalchemy import ColumnElement, column, table, tuple_
 from sqlmodel import Session, col, select
 
-from ..records.findings import Evidence, Finding, FindingKind
+from ..records.evidence import Evidence
+from ..records.findings import Finding, FindingKind
 from ..records.labels import UNIPROT_LEVELS
 from ..records.proteins import Protein
 from ..records.suspects import Action, Decision, Outcome, Standing, Suspect, worst_first

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from sqlmodel import Session, col, or_, select
 
+from ..common.errors import InputError
 from ..records.changes import Change
-from ..records.errors import InputError
 from ..records.proteins import Protein
 from ..records.suspects import Decision, Suspect
 from .changes import load_changes

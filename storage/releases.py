@@ -11,10 +11,11 @@ from sqlalchemy import Select, insert
 from sqlalchemy import select as select_columns
 from sqlmodel import Session, SQLModel, col, select
 
-from ..records.batches import batches
-from ..records.errors import InputError
+from ..common.batches import batches
+from ..common.digests import digest
+from ..common.errors import InputError
 from ..records.labels import show
-from ..records.proteins import UNIPROT, Family, Protein, Release, digest
+from ..records.proteins import GPCRDB, UNIPROT, Family, Protein, Release
 from .tables import Label, Member, Node, Record, Sequence, Snapshot
 
 T = TypeVar("T")
@@ -44,6 +45,14 @@ def snapshots(session: Session, source: str | None = None) -> list[Snapshot]:
 
 def latest_snapshots(session: Session) -> dict[str, Snapshot]:
     return {snapshot.source: snapshot for snapshot in snapshots(session)}
+
+
+def snapshot_in_use(session: Session, source: str, *, gpcrdb_on: bool) -> Snapshot | None:
+    """The release that analyses of the other source may draw on."""
+    latest = latest_snapshots(session).get(source)
+    # A GPCRdb that is no longer polled is stale; an imported one is there because the user wants it.
+    abandoned = latest and source == GPCRDB and latest.scope and not gpcrdb_on
+    return None if abandoned else latest
 
 
 def before(session: Session, snapshot: Snapshot) -> list[Snapshot]:

@@ -6,11 +6,17 @@ import pytest
 
 from tests.support.data import ROOT
 
-BELOW_STEPS = {"analysis", "records", "reports", "sources", "storage"}
-MAY_IMPORT = {name: {"records"} for name in BELOW_STEPS} | {
-    "steps": BELOW_STEPS,
-    "daemon": {"steps", *BELOW_STEPS},
-}
+# From the bottom up. A folder imports only from the rows before its own.
+LAYERS = [
+    {"common"},
+    {"records"},
+    {"analysis", "reports", "sources", "storage"},
+    {"models"},
+    {"steps"},
+    {"tasks"},
+    {"daemon"},
+]
+MAY_IMPORT = {name: set().union(*LAYERS[:height]) for height, layer in enumerate(LAYERS) for name in layer}
 
 
 def folders_imported(path):
@@ -28,7 +34,7 @@ def folders_imported(path):
 @pytest.mark.parametrize("folder", sorted(MAY_IMPORT))
 def test_a_folder_imports_only_those_below_it(folder):
     found = {name for path in (ROOT / folder).rglob("*.py") for name in folders_imported(path)}
-    assert found - {folder} == MAY_IMPORT[folder] - {folder}
+    assert found - MAY_IMPORT[folder] == {folder}
 
 
 def test_migrations_import_nothing_of_ours():

@@ -10,7 +10,10 @@ import pytest
 
 from tests.support.data import ROOT
 
-FOLDERS = ("analysis", "daemon", "records", "reports", "sources", "steps", "storage")
+NOT_SHIPPED = ("tests", "benchmarks")
+FOLDERS = tuple(
+    path.parent.name for path in ROOT.glob("*/__init__.py") if path.parent.name not in NOT_SHIPPED
+)
 
 
 @pytest.fixture(scope="module")

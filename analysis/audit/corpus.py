@@ -6,9 +6,10 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from ...records.errors import TooLittleData
+from ...common.digests import digest
+from ...common.errors import TooLittleData
 from ...records.labels import LabelPath
-from ...records.proteins import Protein, digest
+from ...records.proteins import Protein
 from .signatures import NEAR_COPY, Signatures
 
 NONE = -1  # pads an array of entries, and a label's path below its last level

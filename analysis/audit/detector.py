@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from ...records.findings import Finding, FindingKind
-from ...records.progress import advance
+from ...common.progress import advance
+from ...records.findings import Finding, worst_first
 from ...records.proteins import HUMAN, Protein
 from .corpus import Corpus
 from .hearings import Court
@@ -34,5 +34,4 @@ def audit(proteins: Sequence[Protein], *, reference_species: str = HUMAN, seed: 
         *not_judged(proteins, verdicts),
     ]
     advance(TASK, STAGES, STAGES)
-    rank = {kind: number for number, kind in enumerate(FindingKind)}
-    return sorted(findings, key=lambda finding: (rank[finding.kind], -finding.score))
+    return sorted(findings, key=worst_first)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...records.findings import Evidence, MapPoint, Neighbour, Vote
+from ...records.evidence import Evidence, MapPoint, Neighbour, Vote
 from ...records.labels import LabelPath, shared_depth, within
 from ...records.proteins import Protein
 from ..alignment import local_matches

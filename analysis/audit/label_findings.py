@@ -6,7 +6,8 @@ from itertools import groupby
 
 from numpy.typing import NDArray
 
-from ...records.findings import Evidence, Finding, FindingKind
+from ...records.evidence import Evidence
+from ...records.findings import Finding, FindingKind
 from ...records.labels import LabelPath, shared_depth, within
 from ...records.proteins import Protein
 from .corpus import Corpus

@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache, reduce
 
-from ...records.findings import Evidence, Finding, FindingKind, Neighbour
+from ...records.evidence import Evidence, Neighbour
+from ...records.findings import Finding, FindingKind
 from ...records.labels import LabelPath, shared_depth, within
 from ..kmers import in_batches
 from .corpus import NONE, Corpus

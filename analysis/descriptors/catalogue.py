@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
-from ...records.errors import InputError, TooLittleData
+from ...common.errors import InputError, TooLittleData
 from ...records.evaluation import DESCRIPTORS, DescriptorOptions
 from ..residues import Encoded, encode
 from .composition import aac, digram

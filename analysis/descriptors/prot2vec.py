@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from ...records.errors import GpcrwatchError, TooLittleData
+from ...common.errors import GpcrwatchError, TooLittleData
 from ..redundancy import near_copy_groups, stable_order
 from ..residues import OTHER, Encoded, encode
 

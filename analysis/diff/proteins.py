@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from ...common.progress import advance
 from ...records.changes import Change, ChangeKind
 from ...records.labels import plain, show
-from ...records.progress import advance
 from ...records.proteins import Protein
 from .comparison import Comparison
 from .edits import sequence_edits

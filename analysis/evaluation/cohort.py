@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ...records.errors import InputError, TooLittleData
+from ...common.errors import InputError, TooLittleData
 from ...records.evaluation import FOLDS, EvaluationOptions, SetAside
 from ...records.proteins import Protein
 from ..descriptors import shortest

@@ -7,7 +7,8 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from ...records.errors import TooLittleData
+from ...common.errors import TooLittleData
+from ...common.progress import advance
 from ...records.evaluation import (
     FOLDS,
     ClassScore,
@@ -20,7 +21,6 @@ from ...records.evaluation import (
     SystematicError,
     VoteConsistency,
 )
-from ...records.progress import advance
 from ...records.proteins import Protein
 from ..descriptors import Embedding, describe
 from ..redundancy import near_copy_groups

@@ -8,12 +8,12 @@ import numpy as np
 from imblearn.over_sampling import SMOTE
 from numpy.typing import NDArray
 
-from ...records.batches import batches
-from ...records.errors import TooLittleData
+from ...common.batches import batches
+from ...common.errors import TooLittleData
+from ...common.progress import advance
 from ...records.evaluation import FOLDS, DescriptorOptions, LiaoValidation
-from ...records.progress import advance
 from ...records.proteins import Protein
-from ...records.screening import Verdict
+from ...records.screening import Prediction
 from ..descriptors import describe, shortest
 from ..kmers import in_batches
 from ..redundancy import IDENTITY, representatives, stable_order
@@ -42,11 +42,11 @@ class LiaoModel:
         scores[usable] = self.forest.votes(_features(sequences[index] for index in usable))[:, 0]
         return scores
 
-    def screen(self, proteins: Iterable[Protein]) -> Iterator[Verdict]:
+    def screen(self, proteins: Iterable[Protein]) -> Iterator[Prediction]:
         for batch in batches(proteins, 4000):
             scores = self.scores([protein.sequence for protein in batch]).tolist()
             yield from (
-                Verdict(p.key, score >= THRESHOLD, score) for p, score in zip(batch, scores, strict=True)
+                Prediction(p.key, score >= THRESHOLD, score) for p, score in zip(batch, scores, strict=True)
             )
 
 

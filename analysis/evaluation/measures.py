@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from sklearn.metrics import roc_auc_score
 
-from ...records.errors import TooLittleData
+from ...common.errors import TooLittleData
 from ...records.evaluation import BinaryScore, BinaryScores
 
 THRESHOLD = 0.5

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from ...records.errors import InputError, TooLittleData
+from ...common.errors import InputError, TooLittleData
+from ...common.progress import advance
 from ...records.motifs import Motif, Motifs, MotifSequence, Site
-from ...records.progress import advance
 from ...records.proteins import Protein
 from ..redundancy import stable_order
 from ..residues import AMINO_ACIDS

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from ...records.errors import TooLittleData
+from ...common.errors import TooLittleData
 from ...records.proteins import HUMAN, Protein
 from ..redundancy import stable_order
 

@@ -7,8 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from ...common.digests import digest
 from ...records.labels import GPCRDB_LEVELS
-from ...records.proteins import GPCRDB, HUMAN, Protein, digest
+from ...records.proteins import GPCRDB, HUMAN, Protein
 from ..kmers import kmer_matrix
 from .membrane import Chains
 from .placement import Reference

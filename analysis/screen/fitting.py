@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 from sklearn.linear_model import LogisticRegression
 
-from ...records.errors import TooLittleData
+from ...common.errors import TooLittleData
 from .examples import FOLDS, OTHER_PROTEIN, RECEPTOR, Examples
 from .families import NO_FAMILY, Families, find_families
 from .matching import match

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
 from ...records.proteins import Protein
-from ...records.screening import Verdict
+from ...records.screening import Prediction
 from .matching import match
 from .membrane import WIDTH
 from .placement import Shelf, place
@@ -54,7 +54,7 @@ class Model:
     beyond_chance: float  # the bits at which homology alone gives even odds
     shelves: list[Shelf]
 
-    def screen(self, proteins: Iterable[Protein]) -> Iterator[Verdict]:
+    def screen(self, proteins: Iterable[Protein]) -> Iterator[Prediction]:
         """Judge proteins in their order, reading only a few batches ahead."""
         with threadpool_limits(1), _quick_handovers(), ThreadPoolExecutor(THREADS) as pool:
             running = deque()
@@ -75,13 +75,13 @@ class Model:
         )
         return np.round((1 + np.tanh(log_odds / 2)) / 2, 4), matches
 
-    def _judge(self, proteins: Sequence[Protein]) -> list[Verdict]:
+    def _judge(self, proteins: Sequence[Protein]) -> list[Prediction]:
         candidates = find_candidates([protein.sequence for protein in proteins])
         candidate_scores, matches = self.score(candidates)
         scores = np.zeros(len(proteins))
         scores[candidates.rows] = candidate_scores
         verdicts = [
-            Verdict(one.key, False, score) for one, score in zip(proteins, scores.tolist(), strict=True)
+            Prediction(one.key, False, score) for one, score in zip(proteins, scores.tolist(), strict=True)
         ]
         accepted = candidate_scores >= THRESHOLD
         receptors, matches = candidates.take(accepted), matches.take(accepted)
@@ -91,7 +91,7 @@ class Model:
             nearest = placed.nearest.name if placed.nearest else ""
             helices = ",".join(f"{first}-{last}" for first, last in spans)
             key, score = verdicts[row].id, verdicts[row].score
-            verdicts[row] = Verdict(key, True, score, placed.gpcr_class, placed.family, nearest, helices)
+            verdicts[row] = Prediction(key, True, score, placed.gpcr_class, placed.family, nearest, helices)
         return verdicts
 
 

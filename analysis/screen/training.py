@@ -8,11 +8,11 @@ from functools import partial
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from ...records.findings import Finding, FindingKind
-from ...records.progress import advance
+from ...common.progress import advance
+from ...records.findings import Finding, worst_first
 from ...records.proteins import UNIPROT, Protein
-from .doubts import judge_fold
 from .examples import FOLDS, gather
+from .findings import judge_fold
 from .fitting import fit_model
 from .model import THREADS, Model
 
@@ -54,9 +54,5 @@ def train(releases: Mapping[str, Sequence[Protein]], *, seed: int = 0) -> Traini
         for row, finding in found.items():
             findings[examples.sources[row]].append(finding)
     for listed in findings.values():
-        listed.sort(key=_worst_first)
+        listed.sort(key=worst_first)
     return Training(models[0], scores, findings, folds)
-
-
-def _worst_first(finding: Finding) -> tuple:
-    return list(FindingKind).index(finding.kind), -finding.score, finding.members

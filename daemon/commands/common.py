@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ...records.errors import InputError
+from ...common.errors import InputError
 from ...records.proteins import GPCRDB, UNIPROT
 
 if TYPE_CHECKING:

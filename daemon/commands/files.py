@@ -12,12 +12,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ...records.batches import batches
-from ...records.errors import InputError
+from ...common.batches import batches
+from ...common.errors import InputError
+from ...common.progress import waiting
 from ...records.evaluation import DESCRIPTORS
-from ...records.progress import waiting
 from ...records.proteins import Protein, Release
-from ...records.screening import Verdict
+from ...records.screening import Prediction
 from .common import Labels, ProteinFile, names_in, settings_of
 from .findings import SHOWN, finding_row
 from .output import Format, FormatOption, Row, print_rows
@@ -69,14 +69,14 @@ def screen(
     style: FormatOption = Format.TABLE,
 ) -> None:
     """Say of each protein in a file whether it is a GPCR, by the latest model."""
-    from ...steps.screen_models import latest_model
+    from ...models.screen import latest_model
     from ..installation import open_database
 
     settings = settings_of(context)
     with closing(open_database(settings)) as database:
         on, seed = settings.sources.gpcrdb.enabled, settings.analysis.seed
         model = latest_model(database, seed, liao=method == Method.LIAO, gpcrdb_on=on)
-    print_rows(map(Verdict._asdict, model.screen(_stream(file))), style, Verdict._fields)
+    print_rows(map(Prediction._asdict, model.screen(_stream(file))), style, Prediction._fields)
 
 
 @app.command()
@@ -204,8 +204,8 @@ def _embeddings(
     settings: "Settings", file: ProteinFile, *, first_only: bool = False
 ) -> "dict[str, Embedding]":
     """Those of the stored sources, or with none, the file's own."""
+    from ...models.embeddings import own_embedding, stored_embeddings
     from ...sources.files import read_proteins
-    from ...steps.embeddings import own_embedding, stored_embeddings
     from ..installation import open_database
 
     seed = settings.analysis.seed

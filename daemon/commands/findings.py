@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from ...records.errors import InputError
+from ...common.errors import InputError
 from ...records.suspects import Action, Decision, Suspect
 from .common import AnySource, New, Old, named_pair, reading, settings_of
 from .output import Format, FormatOption, Row, print_rows
@@ -62,7 +62,7 @@ def review(
     sheet: Annotated[Path | None, typer.Option(metavar="FILE", help="A filled-in findings table.")] = None,
 ) -> None:
     """Record a decision on a finding, or many from a sheet."""
-    from ...steps.review import decide_on, read_sheet
+    from ...tasks.review import decide_on, read_sheet
     from ..installation import open_database
 
     settings = settings_of(context)
@@ -81,8 +81,8 @@ def review(
 def report(context: typer.Context, source: AnySource = None, old: Old = None, new: New = None) -> None:
     """Render reports again: of the latest releases, of the one named, or of a pair."""
     from ...reports import write_report
-    from ...steps.report import gather
     from ...storage.releases import before, find_snapshot, latest_snapshots
+    from ...tasks.report import gather
     from ..index import refresh_index
     from ..installation import presentation
 

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from ...common.errors import InputError
 from ...records.changes import Change, ChangeKind
-from ...records.errors import InputError
 from ...records.labels import show
 from ...records.proteins import GPCRDB, UNIPROT, Protein
 from .common import (
@@ -59,8 +59,8 @@ def import_file(
 ) -> None:
     """Store a file as a release."""
     from ...sources.files import read_release
-    from ...steps.compare import derive_changes
     from ...storage.releases import store_release
+    from ...tasks.compare import derive_changes
     from ..installation import open_database
 
     settings, today = settings_of(context), datetime.now().astimezone().date()
@@ -103,8 +103,8 @@ def diff(
 ) -> None:
     """List the changes between two releases; the latest two by default."""
     from ...reports import change_row
-    from ...steps.compare import compare, scope_changed
     from ...storage.releases import load_release
+    from ...tasks.compare import compare, scope_changed
 
     with reading(settings_of(context)) as session:
         older, newer = named_pair(session, source, old, new)

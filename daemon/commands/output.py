@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from ...records.spreadsheet import as_text, write_rows
+from ...common.spreadsheet import as_text, write_rows
 
 Row = Mapping[str, object]
 

@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from ...records.errors import InputError
+from ...common.errors import InputError
 from ...records.proteins import source_title
 from ..console import be_quiet
 from .common import reading, settings_of

@@ -4,9 +4,9 @@ import json
 from collections.abc import Iterator
 from typing import TextIO
 
+from ...common.spreadsheet import write_rows
 from ...records.labels import GPCRDB_LEVELS, UNIPROT_LEVELS
 from ...records.proteins import Protein, Release
-from ...records.spreadsheet import write_rows
 from .columns import LEVEL_PREFIX
 
 _ALWAYS = ("accession", "entry_name", "species")

@@ -4,7 +4,7 @@ import datetime
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from ...records.errors import InputError
+from ...common.errors import InputError
 from ...records.proteins import Protein, Release
 from ..tree import families_of
 from ..values import BadValue, is_nucleic_acid

@@ -8,7 +8,7 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
-from ...records.spreadsheet import unescape
+from ...common.spreadsheet import unescape
 from .text import Lines, lines_of, read_blocks, refusal
 
 Row: TypeAlias = tuple[int, tuple[str, ...], list[str]]  # its first line, the column names, the cells

@@ -13,7 +13,7 @@ from typing import TypeAlias
 
 from charset_normalizer import from_bytes
 
-from ...records.errors import InputError
+from ...common.errors import InputError
 
 Lines: TypeAlias = Iterator[tuple[int, str]]  # each with its number and its line end
 

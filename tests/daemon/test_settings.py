@@ -1,7 +1,7 @@
 import pytest
 
+from gpcrwatch.common.errors import InputError
 from gpcrwatch.daemon.settings import TEMPLATE, load_settings
-from gpcrwatch.records.errors import InputError
 from tests.support.installation import Installation
 
 

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from gpcrwatch.records.errors import GpcrwatchError
+from gpcrwatch.common.errors import GpcrwatchError
 from gpcrwatch.reports import report_path, write_report
 from gpcrwatch.reports.folder import writing
 from tests.support.reports import protein, report, suspect

@@ -7,7 +7,7 @@ import pytest
 from gpcrwatch.records.findings import FindingKind
 from gpcrwatch.records.suspects import Action, Decision, Standing
 from gpcrwatch.reports import change_row, write_report
-from gpcrwatch.steps.review import read_sheet
+from gpcrwatch.tasks.review import read_sheet
 from tests.support.reports import BETA2, NOW, hostile_report, protein, report, suspect
 
 

@@ -6,9 +6,9 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from gpcrwatch.common.spreadsheet import escape, unescape, write_rows
 from gpcrwatch.records.labels import GPCRDB_LEVELS, UNIPROT_LEVELS, plain
 from gpcrwatch.records.proteins import Protein, Release
-from gpcrwatch.records.spreadsheet import escape, unescape, write_rows
 from gpcrwatch.sources.files import write_fasta, write_tsv
 from gpcrwatch.sources.tree import families_of, label_path
 

@@ -1,6 +1,6 @@
 import pytest
 
-from gpcrwatch.records.errors import InputError
+from gpcrwatch.common.errors import InputError
 from gpcrwatch.records.proteins import Protein
 from gpcrwatch.sources.files import read_proteins
 

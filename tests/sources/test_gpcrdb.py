@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from gpcrwatch.records.errors import SourceError
+from gpcrwatch.common.errors import SourceError
 from gpcrwatch.records.proteins import Family
 from gpcrwatch.sources.dates import today
 from gpcrwatch.sources.gpcrdb import Gpcrdb

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from gpcrwatch.records.errors import SourceError
+from gpcrwatch.common.errors import SourceError
 from gpcrwatch.sources import http as http_module
 from gpcrwatch.sources.http import Http
 from tests.support.upstream import Reply, Upstream, faults

@@ -5,7 +5,7 @@ import json
 
 import pytest
 
-from gpcrwatch.records.errors import SourceError
+from gpcrwatch.common.errors import SourceError
 from gpcrwatch.records.labels import GPCRDB_LEVELS
 from gpcrwatch.records.lookups import Lookup
 from gpcrwatch.sources.files import read_release

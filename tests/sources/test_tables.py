@@ -2,7 +2,7 @@ import gzip
 
 import pytest
 
-from gpcrwatch.records.errors import InputError
+from gpcrwatch.common.errors import InputError
 from gpcrwatch.records.labels import UNIPROT_LEVELS
 from gpcrwatch.records.proteins import Family, Protein
 from gpcrwatch.sources.files import read_proteins, read_rows

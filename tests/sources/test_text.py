@@ -5,7 +5,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from gpcrwatch.records.errors import InputError
+from gpcrwatch.common.errors import InputError
 from gpcrwatch.sources.files import read_proteins, read_text, text
 
 

@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import pytest
 
-from gpcrwatch.records.errors import SourceError
+from gpcrwatch.common.errors import SourceError
 from gpcrwatch.records.labels import UNIPROT_LEVELS
 from gpcrwatch.records.lookups import DEFAULT_QUERY, Lookup
 from gpcrwatch.records.proteins import Protein

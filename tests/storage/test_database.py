@@ -9,7 +9,7 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from sqlmodel import SQLModel
 
-from gpcrwatch.records.errors import InputError
+from gpcrwatch.common.errors import InputError
 from gpcrwatch.storage import migrations
 from gpcrwatch.storage.database import Database
 from gpcrwatch.storage.findings import current_suspects

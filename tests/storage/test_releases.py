@@ -11,10 +11,10 @@ from hypothesis import strategies as st
 from gpcrwatch.analysis.diff import diff
 from gpcrwatch.records.proteins import Protein, Release
 from gpcrwatch.sources.tree import families_of
-from gpcrwatch.steps.compare import derive_changes
 from gpcrwatch.storage.changes import Timeline
 from gpcrwatch.storage.database import Database
 from gpcrwatch.storage.releases import load_release, snapshots, store_release
+from gpcrwatch.tasks.compare import derive_changes
 from tests.support.releases import changing, revised, served
 
 TEXT = st.text(st.characters(exclude_categories=["Cs"]), max_size=6)

@@ -4,16 +4,16 @@ from datetime import UTC, datetime
 
 import pytest
 
-from gpcrwatch.records.errors import InputError
+from gpcrwatch.common.errors import InputError
 from gpcrwatch.records.findings import Finding, FindingKind
 from gpcrwatch.records.suspects import Action, Decision, suspects_of
-from gpcrwatch.steps.compare import derive_changes
 from gpcrwatch.storage.decisions import decide
 from gpcrwatch.storage.findings import current_suspects, load_suspects
 from gpcrwatch.storage.history import history
 from gpcrwatch.storage.releases import store_release
 from gpcrwatch.storage.tables import Analysis
 from gpcrwatch.storage.tracking import save_findings
+from gpcrwatch.tasks.compare import derive_changes
 from tests.support.releases import changing, named, renaming, revised, served
 
 FIRST = served()[0]

@@ -6,8 +6,8 @@ from collections import Counter
 
 from gpcrwatch.analysis.residues import AMINO_ACIDS
 from gpcrwatch.records.changes import ChangeKind
-from gpcrwatch.records.lineage import Lineage
 from gpcrwatch.records.proteins import Protein, Release
+from gpcrwatch.records.renames import Renames
 from gpcrwatch.sources.tree import families_of
 
 DAY = datetime.date(2025, 1, 1)
@@ -49,9 +49,9 @@ def told(result):
 
 def replay(old, result, arrivals):
     """Apply a diff. Only what was added is taken from `arrivals`, a mapping from keys to proteins."""
-    lineage = Lineage([*result.changes, *result.rekeyed])
+    renames = Renames([*result.changes, *result.rekeyed])
     proteins = {
-        p.key: p._replace(key=lineage.key(p.key), labels=lineage.path(p.labels)) for p in old.proteins
+        p.key: p._replace(key=renames.key(p.key), labels=renames.path(p.labels)) for p in old.proteins
     }
     families = {family.path for family in old.families}
     new_proteins, new_families = [], set()
@@ -74,7 +74,7 @@ def replay(old, result, arrivals):
                 proteins[change.old_key] = proteins[change.old_key]._replace(**{field: change.new})
     return (
         tuple(sorted([*proteins.values(), *new_proteins], key=lambda p: p.key)),
-        sorted([*map(lineage.path, families), *new_families]),
+        sorted([*map(renames.path, families), *new_families]),
     )
 
 

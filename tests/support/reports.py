@@ -16,7 +16,8 @@ from gpcrwatch.records.evaluation import (
     SystematicError,
     VoteConsistency,
 )
-from gpcrwatch.records.findings import Evidence, Finding, FindingKind, MapPoint, Neighbour, Vote
+from gpcrwatch.records.evidence import Evidence, MapPoint, Neighbour, Vote
+from gpcrwatch.records.findings import Finding, FindingKind
 from gpcrwatch.records.labels import GPCRDB_LEVELS, plain
 from gpcrwatch.records.lookups import Lookup
 from gpcrwatch.records.motifs import Motif, Motifs, MotifSequence, Site

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from pydantic import TypeAdapter
 
 from gpcrwatch.analysis.audit import audit
-from gpcrwatch.records.errors import TooLittleData
+from gpcrwatch.common.errors import TooLittleData
 from gpcrwatch.records.findings import Finding, FindingKind
 from gpcrwatch.records.proteins import HUMAN, Protein
 

@@ -11,7 +11,7 @@ from gpcrwatch.analysis.descriptors import describe, shortest
 from gpcrwatch.analysis.descriptors.physicochemical import Z_SCALES, amino_acid_indices
 from gpcrwatch.analysis.descriptors.svmprot import PROPERTIES
 from gpcrwatch.analysis.residues import AMINO_ACIDS
-from gpcrwatch.records.errors import InputError, TooLittleData
+from gpcrwatch.common.errors import InputError, TooLittleData
 from gpcrwatch.records.evaluation import DescriptorOptions
 from tests.support.data import FULL_DATA, needs_full_data
 

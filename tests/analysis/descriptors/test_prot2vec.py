@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from gpcrwatch.analysis.descriptors import EmbeddingUnavailable, describe, prot2vec, train_embedding
-from gpcrwatch.records.errors import TooLittleData
+from gpcrwatch.common.errors import TooLittleData
 from gpcrwatch.records.evaluation import DescriptorOptions
 from tests.support.data import needs_gensim
 

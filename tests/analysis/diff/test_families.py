@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from gpcrwatch.analysis.diff import diff
-from gpcrwatch.records.lineage import Lineage
+from gpcrwatch.records.renames import Renames
 from tests.support.diffs import assert_replays, kinds, path, told, tree
 
 OLD = {"A/F/a": "123", "A/F/b": "456", "A/G/c": "78", "B/H/d": "90"}
@@ -91,10 +91,10 @@ def test_a_receptor_is_not_taken_for_a_family_of_its_name():
 
 
 def test_lineage_follows_a_renamed_family_inside_a_renamed_class():
-    lineage = Lineage(compare({"A/F/a": "12", "A/G/b": "34"}, {"Z/Y/a": "12", "Z/G/b": "34"}).changes)
-    followed = [lineage.path(path(old)) for old in ("A/F/a", "A/G/b", "A", "Q/q", "")]
+    renames = Renames(compare({"A/F/a": "12", "A/G/b": "34"}, {"Z/Y/a": "12", "Z/G/b": "34"}).changes)
+    followed = [renames.path(path(old)) for old in ("A/F/a", "A/G/b", "A", "Q/q", "")]
     assert followed == [path(new) for new in ("Z/Y/a", "Z/G/b", "Z", "Q/q", "")]
-    assert lineage.key("1") == "1"
+    assert renames.key("1") == "1"
 
 
 def test_empty_families_are_known_by_children_and_names():

@@ -1,8 +1,8 @@
 import pytest
 
 from gpcrwatch.analysis.diff import diff
-from gpcrwatch.records.lineage import Lineage
 from gpcrwatch.records.proteins import Protein
+from gpcrwatch.records.renames import Renames
 from tests.support.diffs import kinds, protein, release, sequence, told, tree
 
 ANCHOR = protein("K")
@@ -53,7 +53,7 @@ def test_a_kept_entry_name_with_a_similar_sequence_is_reaccessioned():
     result = between([old], [protein("Q", entry_name="a_human", sequence=diverged)])
     assert kinds(result) == {"reaccessioned": 1, "sequence_changed": 1}
     assert told(result)[0] == ("reaccessioned", "P", "Q")
-    assert Lineage(result.changes).key("P") == "Q"
+    assert Renames(result.changes).key("P") == "Q"
 
 
 def test_a_reused_entry_name_is_another_protein():
@@ -116,12 +116,12 @@ def test_a_protein_stays_itself_when_its_accession_becomes_repeated():
     twins = [single._replace(key="a_human"), protein("b_human", accession="P", entry_name="b_human")]
     there, back = between([single], twins), between(twins, [single])
     assert (kinds(there), kinds(back)) == ({"added": 1}, {"removed": 1})
-    assert Lineage(there.changes + there.rekeyed).key("P") == "a_human"
-    assert Lineage(back.changes + back.rekeyed).key("a_human") == "P"
+    assert Renames(there.changes + there.rekeyed).key("P") == "a_human"
+    assert Renames(back.changes + back.rekeyed).key("a_human") == "P"
 
 
 def test_a_protein_stays_itself_when_its_accession_becomes_known():
     known = protein("P", entry_name="a_human")
     result = between([known._replace(key="a_human", accession="")], [known])
     assert result.changes == ()
-    assert Lineage(result.rekeyed).key("a_human") == "P"
+    assert Renames(result.rekeyed).key("a_human") == "P"

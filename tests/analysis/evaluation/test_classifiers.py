@@ -11,7 +11,7 @@ from gpcrwatch.analysis.evaluation.classifiers import cross_validate
 from gpcrwatch.analysis.evaluation.folds import grouped_folds, random_folds
 from gpcrwatch.analysis.evaluation.forest import grow_forest
 from gpcrwatch.analysis.evaluation.systematic import consistency
-from gpcrwatch.records.errors import TooLittleData
+from gpcrwatch.common.errors import TooLittleData
 
 
 def overlapping_clouds(count, size=120):

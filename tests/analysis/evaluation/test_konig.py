@@ -7,7 +7,7 @@ from pydantic import TypeAdapter
 from benchmarks.papers import class_c
 from gpcrwatch.analysis.descriptors import Embedding
 from gpcrwatch.analysis.evaluation import evaluate
-from gpcrwatch.records.errors import InputError, TooLittleData
+from gpcrwatch.common.errors import InputError, TooLittleData
 from gpcrwatch.records.evaluation import Evaluation, EvaluationOptions
 from gpcrwatch.records.proteins import Protein
 from gpcrwatch.sources.files import read_proteins

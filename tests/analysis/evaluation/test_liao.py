@@ -5,7 +5,7 @@ import pytest
 
 from gpcrwatch.analysis.evaluation import binary_scores, cross_validate_liao, train_liao
 from gpcrwatch.analysis.evaluation.liao import choose_examples, oversample
-from gpcrwatch.records.errors import TooLittleData
+from gpcrwatch.common.errors import TooLittleData
 from gpcrwatch.records.proteins import Protein
 from gpcrwatch.sources.files import read_proteins
 from tests.support.data import SAMPLE

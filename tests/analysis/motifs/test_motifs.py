@@ -12,7 +12,7 @@ from benchmarks.papers import CLASS_A_REGIONS, shuffled
 from gpcrwatch.analysis.motifs import balanced_draw, discover, discovery
 from gpcrwatch.analysis.motifs.prior import Prior
 from gpcrwatch.analysis.residues import AMINO_ACIDS
-from gpcrwatch.records.errors import InputError, TooLittleData
+from gpcrwatch.common.errors import InputError, TooLittleData
 from gpcrwatch.records.motifs import LETTERS, Motif, Motifs
 from gpcrwatch.records.proteins import HUMAN, Protein
 from gpcrwatch.sources.files import read_proteins

@@ -5,7 +5,7 @@ import pytest
 
 from gpcrwatch.analysis.screen import THRESHOLD, examples, fit, train
 from gpcrwatch.analysis.screen.examples import FOLDS, OTHER_PROTEIN, RECEPTOR, UNKNOWN, gather
-from gpcrwatch.records.errors import TooLittleData
+from gpcrwatch.common.errors import TooLittleData
 from gpcrwatch.records.findings import FindingKind
 from gpcrwatch.records.proteins import Protein
 from gpcrwatch.records.screening import UNPLACED

@@ -6,8 +6,8 @@ from typing import Annotated, Any, Literal, get_args
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
-from ..records.evaluation import EvaluationOptions
-from ..records.proteins import HUMAN
+from .evaluation import EvaluationOptions
+from .proteins import HUMAN
 
 StepName = Literal["audit", "screen", "crosscheck", "evaluate", "motifs"]
 STEP_NAMES: tuple[StepName, ...] = get_args(StepName)

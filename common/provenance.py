@@ -5,7 +5,7 @@ from functools import cache
 from importlib import metadata
 from pathlib import Path
 
-from ..records.proteins import digest
+from .digests import digest
 
 _ROOT = Path(__file__).parents[1]
 _LIBRARIES = (
@@ -38,6 +38,8 @@ def fingerprint(*parts: object) -> str:
 @cache
 def _code() -> str:
     files = sorted(
-        path for folder in ("analysis", "records", "steps") for path in (_ROOT / folder).rglob("*.py")
+        path
+        for folder in ("analysis", "models", "records", "steps")
+        for path in (_ROOT / folder).rglob("*.py")
     )
     return digest("".join(path.read_text(encoding="utf-8") for path in files)).hex()

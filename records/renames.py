@@ -6,7 +6,7 @@ from .changes import Change, ChangeKind
 from .labels import LabelPath
 
 
-class Lineage:
+class Renames:
     """The new names of what the old release held, from the `changes` and `rekeyed` rows of one diff."""
 
     def __init__(self, changes: Iterable[Change]) -> None:

@@ -9,10 +9,10 @@ from sqlmodel import Session
 
 from ..records.report import StepState
 from ..reports import mail as letters
-from ..steps.report import Published
 from ..storage.database import Database
 from ..storage.outbox import queue
 from ..storage.tasks import as_failure
+from ..tasks.report import Published
 from .health import watched_tasks
 from .mail import compose
 from .settings import Settings

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 
-from ..records.errors import InputError
+from ..common.errors import InputError
 from ..records.suspects import Action, Decision, Suspect
 from ..sources.files import read_rows
 from ..storage.database import Database

@@ -4,12 +4,12 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 
 from ..analysis.descriptors import Embedding, train_embedding
-from ..records.progress import waiting
+from ..common.progress import waiting
 from ..records.proteins import GPCRDB, UNIPROT, Protein, source_title
 from ..storage.database import Database
 from ..storage.releases import has_sequences, load_release, snapshots
 from ..storage.tables import Snapshot
-from .models import cached
+from .cache import cached
 
 VARIANTS = {"prot2vec1": UNIPROT, "prot2vec2": GPCRDB}
 

@@ -3,28 +3,27 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Protocol
 
-from ..records.errors import InputError
-from ..records.progress import waiting
-from ..records.proteins import UNIPROT, Protein
-from ..records.screening import Verdict
+from ..common.errors import InputError
+from ..common.progress import waiting
+from ..records.proteins import GPCRDB, UNIPROT, Protein
+from ..records.screening import Prediction
 from ..storage.database import Database
-from ..storage.releases import latest_snapshots, load_release
+from ..storage.releases import latest_snapshots, load_release, snapshot_in_use
 from ..storage.tables import Snapshot
-from .models import cached
-from .plan import partner_of
+from .cache import cached
 
 if TYPE_CHECKING:
     from ..analysis.screen import Training
 
 
 class Screener(Protocol):
-    def screen(self, proteins: Iterable[Protein]) -> Iterator[Verdict]: ...
+    def screen(self, proteins: Iterable[Protein]) -> Iterator[Prediction]: ...
 
 
 def latest_model(database: Database, seed: int, *, liao: bool, gpcrdb_on: bool) -> Screener:
     with database.read() as session:
         uniprot = latest_snapshots(session).get(UNIPROT)
-        gpcrdb = partner_of(session, "screen", UNIPROT, gpcrdb_on=gpcrdb_on)
+        gpcrdb = snapshot_in_use(session, GPCRDB, gpcrdb_on=gpcrdb_on)
     if uniprot is None:
         raise InputError(
             "There is no model yet: it is trained on a UniProt release. Fetch one with `gpcrwatch run`, or "

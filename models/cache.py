@@ -8,8 +8,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
+from ..common.provenance import fingerprint
 from ..storage.database import Database
-from .provenance import fingerprint
 
 log = logging.getLogger(__name__)
 

@@ -9,10 +9,13 @@ from pathlib import Path
 from pydantic import TypeAdapter
 from sqlmodel import Session, col
 
+from ..common.digests import digest
+from ..common.progress import waiting
+from ..common.provenance import versions
 from ..records.lookups import Lookup
-from ..records.progress import waiting
-from ..records.proteins import UNIPROT, digest, source_title
+from ..records.proteins import UNIPROT, source_title
 from ..records.report import Report, Results, StepState, StepSummary
+from ..records.settings import STEP_NAMES, Presentation
 from ..records.suspects import Outcome, Standing, Suspect, worst_first
 from ..reports import report_path, write_report
 from ..storage.analyses import analyses_shown, load_lookups, score_trend
@@ -24,8 +27,6 @@ from ..storage.releases import before, latest_snapshots, load_release, proteins_
 from ..storage.tables import Doubt, Publication, Snapshot
 from ..storage.tasks import all_tasks
 from .compare import compare, scope_changed
-from .provenance import versions
-from .settings import STEP_NAMES, Presentation
 
 
 @dataclass(frozen=True)

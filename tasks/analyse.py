@@ -1,29 +1,28 @@
 """Running one analysis on one release, and saving it in one transaction."""
 
 import logging
-from collections.abc import Mapping, Sequence
 from contextlib import closing
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from importlib import import_module
 from pathlib import Path
 
 from pydantic import TypeAdapter
 
-from ..records.errors import TooLittleData
-from ..records.progress import waiting
-from ..records.proteins import Release, source_title
+from ..common.errors import TooLittleData
+from ..common.progress import waiting
+from ..common.provenance import fingerprint, versions
+from ..records.proteins import source_title
 from ..records.report import Results
-from ..records.suspects import Suspect
+from ..records.settings import AnalysisSettings
 from ..sources.uniprot import Uniprot
+from ..steps.step import Inputs, Product
 from ..storage.analyses import save_screen_scores
 from ..storage.database import Database
 from ..storage.releases import load_release
 from ..storage.tables import Analysis, Snapshot
 from ..storage.tracking import save_findings
 from .plan import Job
-from .provenance import fingerprint, versions
-from .settings import AnalysisSettings
 
 log = logging.getLogger(__name__)
 
@@ -38,25 +37,6 @@ class Workspace:
     uniprot: Uniprot | None  # for look-ups; None when that source is not polled
 
 
-@dataclass(frozen=True)
-class Inputs:
-    database: Database
-    settings: AnalysisSettings
-    uniprot: Uniprot | None
-    snapshot: Snapshot
-    partner: Snapshot | None
-    release: Release
-
-
-@dataclass(frozen=True)
-class Product:
-    suspects: Sequence[Suspect] = ()
-    raised_by: int | None = None  # the release that its new findings date from; None for a baseline
-    results: Results = field(default_factory=Results)
-    screen_scores: Mapping[str, float] | None = None
-    note: str = ""
-
-
 def analyse(job: Job, workspace: Workspace) -> None:
     """Call `run(Inputs) -> Product` of the step's module."""
     with closing(Database(workspace.database, busy_seconds=workspace.busy_seconds)) as database:
@@ -68,7 +48,7 @@ def analyse(job: Job, workspace: Workspace) -> None:
         task = f"{job.step} on {source_title(snapshot.source)} {snapshot.label}"
         try:
             with waiting(f"Running {task}"):
-                product, skipped = import_module(f".{job.step}", __package__).run(inputs), False
+                product, skipped = import_module(f"..steps.{job.step}", __package__).run(inputs), False
         except TooLittleData as reason:
             log.info("Skipped %s: %s", task, reason)
             product, skipped = Product(note=str(reason)), True

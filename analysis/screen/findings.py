@@ -3,7 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from ...records.findings import Evidence, Finding, FindingKind, Neighbour
+from ...records.evidence import Evidence, Neighbour
+from ...records.findings import Finding, FindingKind
 from ...records.proteins import GPCRDB, Protein
 from ..alignment import local_matches
 from .examples import RECEPTOR, Examples

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from gpcrwatch.analysis.screen import THRESHOLD, fit
 from gpcrwatch.analysis.screen.model import BATCH_PROTEINS, BATCHES_AHEAD
 from gpcrwatch.records.proteins import HUMAN, Protein
-from gpcrwatch.records.screening import UNPLACED, Verdict
+from gpcrwatch.records.screening import UNPLACED, Prediction
 from gpcrwatch.sources.files import read_proteins, read_rows
 from tests.support.data import FULL_DATA, needs_full_data
 
@@ -86,7 +86,7 @@ def test_shuffled_receptors_are_not_receptors(model, receptors):
 @pytest.mark.parametrize("repeats", [1, 25, 1200])
 def test_repeats_are_not_receptors(model, unit, repeats):
     verdict = judge(model, unit * repeats)
-    assert verdict == Verdict("query", False, verdict.score)
+    assert verdict == Prediction("query", False, verdict.score)
 
 
 @settings(max_examples=20)

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 from sqlmodel import Session
 
+from ..common.provenance import fingerprint
 from ..records.proteins import GPCRDB, UNIPROT
+from ..records.settings import AnalysisSettings, StepName
 from ..storage.analyses import analysis_of, previous_analysis
-from ..storage.releases import latest_snapshots
+from ..storage.releases import snapshot_in_use
 from ..storage.tables import Analysis, Snapshot
-from .provenance import fingerprint
-from .settings import AnalysisSettings, StepName
 
 
 @dataclass(frozen=True)
@@ -34,10 +34,7 @@ def applies(step: StepName, source: str) -> bool:
 def partner_of(session: Session, step: StepName, source: str, *, gpcrdb_on: bool) -> Snapshot | None:
     if step not in ("screen", "crosscheck"):
         return None
-    partner = latest_snapshots(session).get(UNIPROT if source == GPCRDB else GPCRDB)
-    # A GPCRdb that is no longer polled is stale; an imported one is there because the user wants it.
-    abandoned = partner and partner.source == GPCRDB and partner.scope and not gpcrdb_on
-    return None if abandoned else partner
+    return snapshot_in_use(session, UNIPROT if source == GPCRDB else GPCRDB, gpcrdb_on=gpcrdb_on)
 
 
 def plan(

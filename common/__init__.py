@@ -1,0 +1,1 @@
+"""What every layer uses and that is no record: errors, progress, digests and spreadsheet-safe text."""

@@ -1,0 +1,1 @@
+"""Trained models: built from stored releases, and cached beside the database."""

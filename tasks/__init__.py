@@ -1,0 +1,1 @@
+"""What the cycle and the commands do to the history: load, compute, save."""

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Mapping
 
-from ..records.findings import Finding, FindingKind
+from ..records.findings import Finding, FindingKind, worst_first
 from ..records.lookups import Lookup
-from ..records.proteins import HUMAN, Protein, Release
+from ..records.proteins import ACCESSION, HUMAN, Protein, Release
 from .diff import sequence_edits
 
 # A deleted entry has nothing behind it any more, while a merged one only needs its accession updated.
@@ -13,16 +13,16 @@ _OBSOLETE_SCORES = {"deleted": 1.0, "demerged": 0.75, "merged": 0.5}
 
 def to_look_up(gpcrdb: Release, uniprot: Release) -> list[str]:
     """List GPCRdb's accessions that the UniProt release lacks: reviewed first, as look-ups are bounded."""
-    held = {protein.accession for protein in uniprot.proteins} | {""}
+    held = {protein.accession for protein in uniprot.proteins}
     lacking = sorted((not p.reviewed, p.accession) for p in gpcrdb.proteins if p.accession not in held)
-    return list(dict.fromkeys(accession for _, accession in lacking))
+    return list(filter(ACCESSION.fullmatch, dict.fromkeys(accession for _, accession in lacking)))
 
 
 def crosscheck(gpcrdb: Release, uniprot: Release, lookups: Mapping[str, Lookup]) -> list[Finding]:
-    """Find obsolete accessions, differing sequences and missing GPCRs, in that order and worst first."""
+    """Find unknown and obsolete accessions, differing sequences and missing GPCRs, worst first."""
     by_accession = {protein.accession: protein for protein in uniprot.proteins if protein.accession}
     by_name = {protein.entry_name.upper(): protein for protein in uniprot.proteins if protein.entry_name}
-    obsolete, differing = [], []
+    findings = []
     held: set[str] = set()  # the UniProt keys that GPCRdb has an entry for
     for protein in gpcrdb.proteins:
         namesake = by_name.get(protein.entry_name.upper())
@@ -30,22 +30,21 @@ def crosscheck(gpcrdb: Release, uniprot: Release, lookups: Mapping[str, Lookup])
         if twin := by_accession.get(protein.accession) if protein.accession else namesake:
             held.add(twin.key)
             if protein.sequence and twin.sequence and protein.sequence != twin.sequence:
-                differing.append(_differing(protein, twin))
+                findings.append(_differing(protein, twin))
         elif lookup and lookup.state in _OBSOLETE_SCORES:
-            obsolete.append(_obsolete(protein, lookup))
+            findings.append(_obsolete(protein, lookup))
             held.update(heir.key for heir in _heirs(protein, lookup, by_accession))
-        elif namesake and not (lookup and lookup.state == "active"):
-            held.add(namesake.key)  # most likely under an old accession, so it is not called missing
-    missing = [
+        elif not (lookup and lookup.state == "active"):
+            if lookup or (protein.accession and not ACCESSION.fullmatch(protein.accession)):
+                findings.append(_unknown(protein, lookup))
+            if namesake:
+                held.add(namesake.key)  # most likely under an old accession, so it is not called missing
+    findings += [
         _missing(protein)
         for protein in uniprot.proteins
         if protein.is_gpcr and protein.reviewed is not False and protein.key not in held
     ]
-    return [
-        finding
-        for findings in (obsolete, differing, missing)
-        for finding in sorted(findings, key=lambda finding: (-finding.score, finding.members))
-    ]
+    return sorted(findings, key=worst_first)
 
 
 def _heirs(protein: Protein, lookup: Lookup, by_accession: Mapping[str, Protein]) -> Iterator[Protein]:
@@ -58,6 +57,12 @@ def _heirs(protein: Protein, lookup: Lookup, by_accession: Mapping[str, Protein]
         )
         if lookup.state == "merged" or same_name or same_protein:
             yield heir
+
+
+def _unknown(protein: Protein, lookup: Lookup | None) -> Finding:
+    fault = "is unknown to UniProt" if lookup else "does not have the form of a UniProt accession"
+    summary = f"The accession {protein.accession[:40]!r} {fault}."
+    return Finding(FindingKind.UNKNOWN_ACCESSION, (protein.key,), protein.labels, (), 1.0, summary)
 
 
 def _obsolete(protein: Protein, lookup: Lookup) -> Finding:

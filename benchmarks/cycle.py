@@ -10,15 +10,15 @@ from pathlib import Path
 from benchmarks.measure import print_table, run
 from benchmarks.papers import class_c
 from benchmarks.releases import grown, real, shifted
-from gpcrwatch.records.settings import STEP_NAMES
 from gpcrwatch.sources.files import write_tsv
 from gpcrwatch.sources.sample import sample_releases
+from gpcrwatch.steps import STEPS
 from tests.support.installation import Installation
 from tests.support.upstream import Upstream
 
 TODAY = 70_000, 60_000
 STAGES = {"Downloading": "download and store", "Comparing": "diff"}
-STAGES |= {f"Running {step}": step for step in STEP_NAMES} | {"Writing": "report"}
+STAGES |= {f"Running {step}": step for step in STEPS} | {"Writing": "report"}
 
 
 def timed_cycle(watch):
@@ -85,7 +85,7 @@ def measure(sizes, *, commands):
     cycles, times = {}, {}
     for name, releases in sizes:
         with tempfile.TemporaryDirectory() as folder, Upstream(*releases) as upstream:
-            watch = Installation(Path(folder), upstream, analysis={"steps": STEP_NAMES})
+            watch = Installation(Path(folder), upstream, analysis={"steps": list(STEPS)})
             cycles[f"{name}, first"] = timed_cycle(watch)
             if commands:
                 upstream.serve(*(shifted(release, 1) for release in releases))

@@ -39,7 +39,7 @@ def fingerprint(*parts: object) -> str:
 def _code() -> str:
     files = sorted(
         path
-        for folder in ("analysis", "models", "records", "steps")
+        for folder in ("analysis", "ledger", "models", "records", "steps", "tasks")
         for path in (_ROOT / folder).rglob("*.py")
     )
     return digest("".join(path.read_text(encoding="utf-8") for path in files)).hex()

@@ -11,20 +11,22 @@ from filelock import FileLock, Timeout
 
 from ..common.errors import GpcrwatchError
 from ..records.proteins import source_title
-from ..records.settings import STEP_NAMES, StepName
 from ..sources.gpcrdb import Gpcrdb
 from ..sources.http import Http
 from ..sources.source import Source
 from ..sources.uniprot import Uniprot
+from ..steps import STEPS
+from ..steps.step import Step
 from ..storage.database import Database
 from ..storage.publications import due_releases
 from ..storage.tables import Snapshot
 from ..storage.tasks import CYCLE, EVERY_SOURCE, record_attempt
 from ..tasks.analyse import Workspace
 from ..tasks.compare import derive_changes
-from ..tasks.plan import applies, plan
+from ..tasks.plan import plan
 from ..tasks.report import Published, publish
 from ..tasks.snapshot import poll, take_snapshot
+from ..tasks.tracking import carry_confirmations
 from .failures import explain
 from .health import check_health
 from .index import refresh_index
@@ -42,44 +44,48 @@ class AlreadyRunning(GpcrwatchError):
 
 
 @dataclass
-class Outcome:
+class CycleResult:
     held: list[Snapshot] = field(default_factory=list)  # each source's latest release
     reports: list[Path] = field(default_factory=list)
     mailed: int = 0
     failed: set[str] = field(default_factory=set)  # the sources that had a failure
 
 
-def polled_sources(settings: Settings) -> list[Source]:
-    http, sources = Http(**settings.http.model_dump()), settings.sources
-    clients = Gpcrdb(http, sources.gpcrdb.url), Uniprot(http, sources.uniprot.url, sources.uniprot.query)
+def polled_sources(settings: Settings) -> list[Gpcrdb | Uniprot]:
+    """Each has its own connection and its own pace."""
+    http, sources = settings.http.model_dump(), settings.sources
+    clients = (
+        Gpcrdb(Http(**http), sources.gpcrdb.url),
+        Uniprot(Http(**http), sources.uniprot.url, sources.uniprot.query),
+    )
     return [client for client in clients if client.name in sources.polled]
 
 
-def run_cycle(settings: Settings, sources: Sequence[Source], *, force: bool = False) -> Outcome:
+def run_cycle(settings: Settings, sources: Sequence[Source], *, force: bool = False) -> CycleResult:
     """Do whatever is not done yet. A task that fails holds up only what needs it, and is tried next time."""
-    with _alone(settings.storage.database), closing(open_database(settings, create=True)) as database:
+    with alone(settings.storage.database), closing(open_database(settings, create=True)) as database:
         cycle = _Cycle(settings, database)
         for source in sources:
             cycle.snapshot(source, force)
         with database.read() as session:
             due = due_releases(session)
-        cycle.outcome.held = [snapshots[-1] for snapshots in due.values()]
+        cycle.result.held = [snapshots[-1] for snapshots in due.values()]
         compared = {source: snapshots for source, snapshots in due.items() if cycle.diff(source)}
         uniprot = next((source for source in sources if isinstance(source, Uniprot)), None)
         cycle.analyse(compared, uniprot)
         published = cycle.report(compared)
         cycle.conclude({*due, *(source.name for source in sources)})
         cycle.notify(published)
-        return cycle.outcome
+        return cycle.result
 
 
 @contextmanager
-def _alone(database: Path) -> Iterator[None]:
+def alone(database: Path) -> Iterator[None]:
     database.parent.mkdir(parents=True, exist_ok=True)
     try:
         held = FileLock(f"{database}.lock").acquire(blocking=False)
     except Timeout:
-        raise AlreadyRunning(f"Another cycle is running on {database}; this one leaves it to that") from None
+        raise AlreadyRunning(f"Another cycle is running on {database}") from None
     with held:
         yield
 
@@ -88,7 +94,7 @@ class _Cycle:
     def __init__(self, settings: Settings, database: Database) -> None:
         self._settings = settings
         self._database = database
-        self.outcome = Outcome()
+        self.result = CycleResult()
 
     def snapshot(self, source: Source, force: bool) -> None:
         signal = None
@@ -107,36 +113,38 @@ class _Cycle:
 
     def analyse(self, due: dict[str, list[Snapshot]], uniprot: Uniprot | None) -> None:
         storage, analysis = self._settings.storage, self._settings.analysis
-        steps: list[StepName] = [step for step in STEP_NAMES if step in analysis.steps]
+        steps = [step for step in STEPS.values() if step.name in analysis.steps]
         with closing(Worker(Workspace(storage.database, storage.busy_seconds, analysis, uniprot))) as worker:
             for step in steps:
-                for source in (source for source in due if applies(step, source)):
-                    with self._task(source, step):
+                for source in filter(step.applies_to, due):
+                    with self._task(source, step.name):
                         for snapshot in due[source]:
                             self._bring_up_to_date(worker, step, snapshot)
 
-    def _bring_up_to_date(self, worker: Worker, step: StepName, snapshot: Snapshot) -> None:
+    def _bring_up_to_date(self, worker: Worker, step: Step, snapshot: Snapshot) -> None:
         gpcrdb_on = self._settings.sources.gpcrdb.enabled
         with self._database.read() as session:
-            jobs = plan(session, step, snapshot, self._settings.analysis, gpcrdb_on=gpcrdb_on)
-        for job in jobs:
+            job = plan(session, step, snapshot, self._settings.analysis, gpcrdb_on=gpcrdb_on)
+        if job:
             worker.run(job)
 
     def report(self, due: dict[str, list[Snapshot]]) -> list[Published]:
         published = []
         for source, snapshots in due.items():
             with self._task(source, "report"):
+                with self._database.write() as session:
+                    carry_confirmations(session, snapshots[-1])
                 for snapshot in snapshots:
                     if written := publish(self._database, snapshot, presentation(self._settings)):
                         published.append(written)
-        self.outcome.reports = [each.path for each in published]
+        self.result.reports = [each.path for each in published]
         return published
 
     def conclude(self, sources: set[str]) -> None:
         with self._database.write() as session:
             for source in sources:
                 record_attempt(
-                    session, source, CYCLE, "a task failed" if source in self.outcome.failed else None
+                    session, source, CYCLE, "a task failed" if source in self.result.failed else None
                 )
         with self._task(EVERY_SOURCE, "index"), self._database.read() as session:
             refresh_index(session, self._settings)
@@ -145,9 +153,9 @@ class _Cycle:
         with self._task(EVERY_SOURCE, "news"):
             queue_news(self._database, self._settings, published)
         queue_alerts(self._database, self._settings, datetime.now(UTC))
-        self.outcome.mailed, undelivered = deliver(self._database, self._settings.email)
+        self.result.mailed, undelivered = deliver(self._database, self._settings.email)
         if undelivered:
-            self.outcome.failed.add(EVERY_SOURCE)
+            self.result.failed.add(EVERY_SOURCE)
         self._heartbeat()
 
     def _heartbeat(self) -> None:
@@ -169,7 +177,7 @@ class _Cycle:
         except Exception as error:
             cause = explain(error)
             log.error("%s: %s failed: %s", source_title(source), name, cause)
-            self.outcome.failed.add(source)
+            self.result.failed.add(source)
         # If even this cannot be written, the database is unusable and the cycle ends here.
         with self._database.write() as session:
             record_attempt(session, source, name, cause)

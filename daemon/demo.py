@@ -1,14 +1,15 @@
 """The real cycle on the bundled sample, in a folder of its own."""
 
 import logging
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import timedelta
 from pathlib import Path
 
 from ..common.errors import InputError
 from ..records.proteins import Release
+from ..sources.http import Http
 from ..sources.sample import sample_releases
-from .cycle import Outcome, run_cycle
+from .cycle import CycleResult, run_cycle
 from .settings import load_settings
 
 log = logging.getLogger(__name__)
@@ -36,6 +37,7 @@ class _Bundled:
 
     name: str
     release: Release
+    http: Http = field(default_factory=lambda: Http("", 1, 0, 0))  # never used
     scope: str = ""
     refresh_after: timedelta | None = None
 
@@ -46,8 +48,8 @@ class _Bundled:
         return self.release
 
 
-def run_demo(folder: Path) -> tuple[Outcome, Path]:
-    """Give the last cycle's outcome and the index. A second demo in the same folder finds nothing new."""
+def run_demo(folder: Path) -> tuple[CycleResult, Path]:
+    """Give the last cycle's result and the index. A second demo in the same folder finds nothing new."""
     config = folder / "config.toml"
     ours = config.is_file() and config.read_bytes() == CONFIG.encode()
     if not ours and folder.exists() and (folder.is_file() or any(folder.iterdir())):
@@ -58,8 +60,8 @@ def run_demo(folder: Path) -> tuple[Outcome, Path]:
     config.write_bytes(CONFIG.encode())
     settings = load_settings(config)
     log.info("The demo is offline: each download reads the bundled sample")
-    outcomes = [
+    results = [
         run_cycle(settings, [_Bundled(each.source, each) for each in pair]) for pair in sample_releases()
     ]
-    outcomes[-1].failed.update(*(outcome.failed for outcome in outcomes))
-    return outcomes[-1], settings.reports.directory / "index.html"
+    results[-1].failed.update(*(result.failed for result in results))
+    return results[-1], settings.reports.directory / "index.html"

@@ -5,8 +5,9 @@ from datetime import datetime, timedelta
 
 from sqlmodel import Session
 
+from ..common.english import moment
 from ..records.health import SourceHealth
-from ..records.settings import STEP_NAMES
+from ..steps import STEPS
 from ..storage.outbox import unsent
 from ..storage.publications import unannounced
 from ..storage.releases import latest_snapshots
@@ -25,7 +26,7 @@ def watched_tasks(session: Session, settings: Settings) -> list[Task]:
     def switched_on(task: Task) -> bool:
         if task.name in ("poll", "download"):
             return task.source in settings.sources.polled
-        return task.name in settings.analysis.steps if task.name in STEP_NAMES else task.name != CYCLE
+        return task.name in settings.analysis.steps if task.name in STEPS else task.name != CYCLE
 
     return [task for task in all_tasks(session) if switched_on(task)]
 
@@ -35,9 +36,9 @@ def check_health(session: Session, settings: Settings, now: datetime) -> list[So
     tasks = watched_tasks(session, settings)
     waiting = unsent(session, settings.email.recipients)
     stuck = {
-        delivery.recipient: f"mail to {delivery.recipient} has waited since {_when(queued)}: {delivery.error}"
-        for delivery, queued in reversed(waiting)
-        if now - queued > MAIL_PATIENCE
+        each.recipient: f"mail to {each.recipient} has waited since {moment(queued)}: {each.error}"
+        for each, queued in reversed(waiting)
+        if abs(now - queued) > MAIL_PATIENCE
     }
     health = []
     for source in sorted({*latest, *settings.sources.polled}):
@@ -56,7 +57,7 @@ def check_health(session: Session, settings: Settings, now: datetime) -> list[So
                 last_poll=poll.tried_at if poll else None,
                 last_success=cycle.succeeded_at if cycle else None,
                 last_download=watch.downloaded_at if watch else None,
-                last_error=f"{_when(errors[-1][0])} {errors[-1][1]}: {errors[-1][2]}" if errors else "",
+                last_error=f"{moment(errors[-1][0])} {errors[-1][1]}: {errors[-1][2]}" if errors else "",
                 problems=(*failing, *late, *stuck.values()),
                 unsent_mail=len({delivery.message_id for delivery, _ in waiting}),
             )
@@ -66,7 +67,7 @@ def check_health(session: Session, settings: Settings, now: datetime) -> list[So
 
 def cycle_is_due(session: Session, settings: Settings, now: datetime) -> bool:
     """Whether a scheduled cycle was missed, or the last one left work undone."""
-    cycles = [task.tried_at for task in all_tasks(session) if task.name == CYCLE]
+    cycles = [task.tried_at for task in all_tasks(session) if task.name == CYCLE and task.tried_at <= now]
     unseen = any(session.get(Task, (source, CYCLE)) is None for source in settings.sources.polled)
     if unseen or not cycles or next_after(settings.schedule.cron, max(cycles)) <= now:
         return True
@@ -83,11 +84,9 @@ def _late(settings: Settings, cycle: Task | None, watch: Watch | None, now: date
 
     if cycle is None:
         yield "no cycle has finished yet"
+    elif cycle.tried_at > now + GRACE:
+        yield f"the last cycle is dated {moment(cycle.tried_at)}, so the clock was or is wrong"
     elif missed(cycle.tried_at):
-        yield f"a cycle is overdue: the last one finished on {_when(cycle.tried_at)}"
+        yield f"a cycle is overdue: the last one finished on {moment(cycle.tried_at)}"
     if watch and watch.refresh_at and missed(watch.refresh_at):
-        yield f"the weekly download is overdue: the last one was on {_when(watch.downloaded_at)}"
-
-
-def _when(moment: datetime) -> str:
-    return f"{moment:%Y-%m-%d %H:%M} UTC"
+        yield f"the weekly download is overdue: the last one was on {moment(watch.downloaded_at)}"

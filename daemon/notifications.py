@@ -7,7 +7,6 @@ from urllib.parse import quote
 
 from sqlmodel import Session
 
-from ..records.report import StepState
 from ..reports import mail as letters
 from ..storage.database import Database
 from ..storage.outbox import queue
@@ -22,7 +21,7 @@ REMIND_AFTER = timedelta(days=7)
 
 
 def queue_news(database: Database, settings: Settings, published: Sequence[Published]) -> None:
-    """One message for all new releases, and for the findings of steps that finished late."""
+    """One message for all new releases, and for the findings that came after their release was told."""
     news = [each for each in map(_untold, published) if each]
     with database.write() as session:
         if news and settings.email.recipients:
@@ -37,12 +36,8 @@ def queue_news(database: Database, settings: Settings, published: Sequence[Publi
             _queue(session, settings, letter, attached)
         for each in published:
             row = session.merge(each.publication)
-            done = {step.step for step in each.report.steps if step.state == StepState.DONE}
-            row.stamp, row.announced, row.announced_steps = (
-                each.stamp,
-                True,
-                tuple(sorted(done | {*row.announced_steps})),
-            )
+            row.stamp, row.announced = each.stamp, True
+            row.told = tuple(sorted({*row.told, *(one.key for one in each.report.findings if one.is_new)}))
 
 
 def queue_alerts(database: Database, settings: Settings, now: datetime) -> None:
@@ -52,7 +47,7 @@ def queue_alerts(database: Database, settings: Settings, now: datetime) -> None:
     with database.write() as session:
         tasks = watched_tasks(session, settings)
         failing = [task for task in tasks if task.failures >= ALERT_AFTER]
-        if any(task.alerted_at is None or now - task.alerted_at >= REMIND_AFTER for task in failing):
+        if any(task.alerted_at is None or abs(now - task.alerted_at) >= REMIND_AFTER for task in failing):
             reminder = all(task.alerted_at for task in failing)
             _queue(
                 session,
@@ -69,14 +64,13 @@ def queue_alerts(database: Database, settings: Settings, now: datetime) -> None:
 
 
 def _untold(published: Published) -> Published | None:
-    """All of a new release; of an announced one, only what a step found that had not finished by then."""
+    """All of a new release; of an announced one, only the findings that were never mailed."""
     report, publication = published.report, published.publication
     if not publication.announced:
         return published
-    late = tuple(
-        each for each in report.suspects if each.is_new and each.step not in publication.announced_steps
-    )
-    return replace(published, report=replace(report, suspects=late)) if late else None
+    told = set(publication.told)
+    late = tuple(each for each in report.findings if each.is_new and each.key not in told)
+    return replace(published, report=replace(report, findings=late)) if late else None
 
 
 def _link(settings: Settings, published: Published) -> str:

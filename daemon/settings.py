@@ -12,14 +12,20 @@ from pydantic import AfterValidator, Field, ValidationError, ValidationInfo
 from pydantic_core import ErrorDetails
 
 from ..common.errors import InputError
-from ..records.lookups import DEFAULT_QUERY
 from ..records.proteins import GPCRDB, UNIPROT
 from ..records.settings import AnalysisSettings, Section
 from ..sources.files import read_text
+from ..steps import STEPS
 from . import cron
 
 DEFAULT_FILE = Path("config.toml")
 TEMPLATE = Path(__file__).parents[1] / "config.toml"  # importlib.resources misses it in an editable install
+
+# Reviewed GPCRs, the human proteome, and eukaryotic proteins with a transmembrane helix as hard negatives.
+DEFAULT_QUERY = (
+    "(reviewed:true) AND ((keyword:KW-0297) OR (organism_id:9606)"
+    " OR ((keyword:KW-1133) AND (taxonomy_id:2759)))"
+)
 
 
 def _anchored(path: Path, info: ValidationInfo) -> Path:
@@ -102,6 +108,16 @@ class SourceSettings(Section):
         return [name for name, on in ((GPCRDB, self.gpcrdb.enabled), (UNIPROT, self.uniprot.enabled)) if on]
 
 
+def _step(name: str) -> str:
+    if name not in STEPS:
+        raise ValueError(f"it must be one of {', '.join(STEPS)}")
+    return name
+
+
+class StepSettings(AnalysisSettings):
+    steps: tuple[Annotated[str, AfterValidator(_step)], ...] = tuple(STEPS)
+
+
 class EmailSettings(Section):
     host: Annotated[Line, Field(min_length=1)] = "localhost"
     port: Annotated[int, Field(ge=1, le=65_535)] = 587
@@ -125,7 +141,7 @@ class Settings(Section):
     schedule: ScheduleSettings = ScheduleSettings()
     http: HttpSettings = HttpSettings()
     sources: SourceSettings = SourceSettings()
-    analysis: AnalysisSettings = AnalysisSettings()
+    analysis: StepSettings = StepSettings()
     email: EmailSettings = EmailSettings()
     health: HealthSettings = HealthSettings()
 

@@ -21,6 +21,14 @@ class ChangeKind(StrEnum):
     FAMILY_MOVED = "family_moved"
 
 
+class Edit(NamedTuple):
+    """`old[start:end]` became `residues`."""
+
+    start: int
+    end: int
+    residues: str
+
+
 class Change(NamedTuple):
     """One change to one protein or family. A protein can have several."""
 
@@ -35,6 +43,8 @@ class Change(NamedTuple):
     old_path: LabelPath = ()  # the family, or the protein's labels, in each release
     new_path: LabelPath = ()
     detail: str = ""  # a sequence's edits and identity, or where a family's members went
+    species: str = ""
+    edits: tuple[Edit, ...] = ()  # of a sequence
 
 
 class FamilyCount(NamedTuple):

@@ -1,38 +1,15 @@
 """What an analysis wants a curator to look at."""
 
 from dataclasses import dataclass, field
-from enum import StrEnum
 
 from .evidence import Evidence
+from .kinds import FindingKind
 from .labels import LabelPath
-
-
-class FindingKind(StrEnum):
-    """In the order in which they are listed, worst first."""
-
-    # The audit
-    MISLABEL = "mislabel"
-    CONFLICTING_COPIES = "conflicting_copies"
-    OUTLIER = "outlier"
-    NO_SUBTYPE_FITS = "no_subtype_fits"
-    INSEPARABLE_LABELS = "inseparable_labels"
-    FRAGMENT = "fragment"
-    # The screen
-    NOT_GPCR_LIKE = "not_gpcr_like"
-    MISSING_HELICES = "missing_helices"
-    MISSING_KEYWORD = "missing_keyword"
-    DOUBTFUL_KEYWORD = "doubtful_keyword"
-    # The cross-check
-    OBSOLETE_ACCESSION = "obsolete_accession"
-    SEQUENCE_DIFFERS = "sequence_differs"
-    MISSING_FROM_GPCRDB = "missing_from_gpcrdb"
-    # A label too rare to audit. It is listed, but it is no suspect.
-    NOT_JUDGED = "not_judged"
 
 
 @dataclass(frozen=True)
 class Finding:
-    """A doubt about one protein, a group of proteins, or (with no members) a label."""
+    """What looks wrong with one protein, a group of proteins, or (with no members) a label."""
 
     kind: FindingKind
     members: tuple[str, ...]  # protein keys, the most telling first
@@ -43,6 +20,14 @@ class Finding:
     evidence: Evidence = field(default_factory=Evidence)
     # For a group: each member's own evidence in a sentence, in the order of `members`.
     member_summaries: tuple[str, ...] = ()
+
+    def summary_of(self, position: int) -> str:
+        """One member's own evidence. `summary` speaks of the first."""
+        if self.member_summaries:
+            return self.member_summaries[position]
+        return (
+            f"Found together with {self.members[0]}, of which: {self.summary}" if position else self.summary
+        )
 
 
 def worst_first(finding: Finding) -> tuple[int, float, tuple[str, ...], LabelPath]:

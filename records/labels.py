@@ -38,3 +38,9 @@ def shared_depth(one: LabelPath, other: LabelPath) -> int:
 
 def within(path: LabelPath, branch: LabelPath) -> bool:
     return path[: len(branch)] == branch
+
+
+def family_depth(levels: tuple[str, ...]) -> int:
+    """Count the levels down to the family: the level of that name, else the one above the deepest."""
+    named = (depth for depth, level in enumerate(levels, 1) if level in ("receptor_family", "family"))
+    return next(named, max(len(levels) - 1, 1))

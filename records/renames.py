@@ -1,4 +1,4 @@
-"""Follows proteins and families from one release into the next."""
+"""What one diff says that proteins and families are now called."""
 
 from collections.abc import Iterable
 

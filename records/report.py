@@ -1,32 +1,46 @@
-"""All that a report page, the index or a mail shows. The steps gather it and reports/ draws it."""
+"""All that a report page, the index or a mail shows. tasks/ gathers it and reports/ draws it."""
 
 import datetime
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 from .changes import Diff
 from .evaluation import BinaryScores, Evaluation, Score
 from .labels import LabelPath
+from .ledger import TrackedFinding
 from .lookups import Lookup
 from .motifs import Motifs
 from .proteins import Release
-from .suspects import Suspect
 
 
 class StepState(StrEnum):
     DONE = "done"
+    INCOMPLETE = "incomplete"  # its findings hold, and the next cycle tries the rest
     SKIPPED = "skipped"
     FAILED = "failed"
+    NOT_RUN = "not_run"
+
+
+@dataclass(frozen=True)
+class StepInfo:
+    """What a report needs to know of a step."""
+
+    name: str
+    title: str
+    about: str = ""  # introduces its section of findings; a step without findings has none
+    most_cards: int = 50
+    # It belongs to its partner's release too, runs again when that moves, and begins with a baseline.
+    joint: bool = False
 
 
 @dataclass(frozen=True)
 class StepSummary:
-    step: str
+    step: StepInfo
     state: StepState
-    note: str  # why it was skipped or failed
-    settings: Mapping[str, object]  # what it ran with, the seed included
-    versions: Mapping[str, str]  # of gpcrwatch and the libraries
+    note: str = ""  # why it was skipped or failed, or what it left out
+    settings: Mapping[str, object] = field(default_factory=dict)  # what it ran with, the seed included
+    versions: Mapping[str, str] = field(default_factory=dict)  # of gpcrwatch and the libraries
 
 
 @dataclass(frozen=True)
@@ -69,14 +83,15 @@ class Report:
     scope_changed: bool  # then the diff leaves out what was added or removed
     diff: Diff
     steps: tuple[StepSummary, ...]  # none when the release was never analysed
-    suspects: tuple[Suspect, ...]  # every finding, dismissed and baseline ones too, worst first
-    closed: tuple[Suspect, ...]  # the findings that ended with this release, each with its outcome
+    findings: tuple[TrackedFinding, ...]  # dismissed and baseline ones too, worst first
+    closed: tuple[TrackedFinding, ...]  # the findings that ended with this release, each with its outcome
     lookups: Mapping[str, Lookup]  # UniProt's present gene and protein name, by a suspect's accession
     results: Results
     score_trend: tuple[PastScore, ...]  # up to this release, oldest first
     command: tuple[str, ...]  # the words that come before `review` in a command to copy
     sample: bool  # it is the demo's data
     rendered_at: datetime.datetime
+    last_decision_id: int = 0  # a sheet bears it, so that it never overturns a later decision
 
 
 @dataclass(frozen=True)

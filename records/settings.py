@@ -2,15 +2,12 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any, Literal, get_args
+from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
 from .evaluation import EvaluationOptions
 from .proteins import HUMAN
-
-StepName = Literal["audit", "screen", "crosscheck", "evaluate", "motifs"]
-STEP_NAMES: tuple[StepName, ...] = get_args(StepName)
 
 
 class Section(BaseModel):
@@ -22,7 +19,6 @@ class _Options(Section):
 
 
 class AnalysisSettings(Section):
-    steps: tuple[StepName, ...] = STEP_NAMES
     seed: Annotated[int, Field(ge=0, lt=2**31)] = 0
     reference_species: str = HUMAN
     max_lookups: Annotated[int, Field(ge=0)] = 200_000
@@ -42,15 +38,6 @@ class AnalysisSettings(Section):
         if faults:
             raise ValidationError.from_exception_data("evaluate", faults)
         return given
-
-    def of_step(self, step: StepName) -> dict[str, object]:
-        """The settings that the step's results depend on."""
-        own = {
-            "audit": {"seed", "reference_species"},
-            "crosscheck": {"max_lookups"},
-            "evaluate": {"seed", "branches", "evaluate"},
-        }
-        return self.model_dump(mode="json", include=own.get(step, {"seed"}))
 
 
 @dataclass(frozen=True)

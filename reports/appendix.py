@@ -7,7 +7,7 @@ from itertools import zip_longest
 from ..records.evaluation import Confusion, Evaluation
 from ..records.motifs import MotifSequence
 from ..records.report import PastScore
-from .words import title
+from .titles import title
 
 MOST_SEQUENCES = 80  # in the block diagram
 

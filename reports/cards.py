@@ -9,23 +9,21 @@ from markupsafe import Markup
 
 from ..records.evaluation import SystematicError
 from ..records.findings import FindingKind
-from ..records.labels import LabelPath, shared_depth, within
+from ..records.labels import LabelPath, family_depth, shared_depth, within
+from ..records.ledger import Status, TrackedFinding
 from ..records.lookups import Lookup
-from ..records.proteins import GPCRDB, Protein
-from ..records.suspects import Standing, Suspect
+from ..records.proteins import GPCRDB, NO_PROTEIN, Protein
+from ..records.report import StepSummary
 from .names import Names, gpcrdb_url, uniprot_url
 from .overview import Overview, subject_name
 from .plots import MARKS
-from .words import PAIRS_OF_LABELS, TROUBLES
 
-MOST_CARDS = {"audit": 200, "screen": 50, "crosscheck": 50}
 FEWEST_OF_A_KIND = 10  # so that a flood of one kind does not hide the others
 
 
 @dataclass(frozen=True)
 class Card:
-    suspect: Suspect
-    anchor: str
+    tracked: TrackedFinding
     lookup: Lookup | None
     errors: tuple[SystematicError, ...]  # where König's analysis selects one of its proteins too
     links: dict[str, str]  # by the name of the site
@@ -33,15 +31,15 @@ class Card:
 
     @property
     def name(self) -> str:
-        return subject_name(self.suspect)
+        return subject_name(self.tracked)
 
     @property
     def label(self) -> LabelPath:
-        return self.suspect.finding.label
+        return self.tracked.finding.label
 
     @property
     def protein(self) -> Protein | None:
-        return self.suspect.proteins[0] if self.suspect.proteins else None
+        return self.tracked.proteins[0] if self.tracked.proteins else None
 
     @property
     def uniprot_today(self) -> str:
@@ -57,30 +55,49 @@ class Card:
     @property
     def rival(self) -> LabelPath:
         """The label that the evidence weighs against the present one. A parent is no rival."""
-        finding = self.suspect.finding
+        finding = self.tracked.finding
         references = (one.labels for one in finding.evidence.neighbours if one.role == "reference")
         return next((path for path in (finding.proposed, *references) if not within(finding.label, path)), ())
 
     def mark(self, path: LabelPath) -> str:
         """The style of a label's swatch, which is that of its points on the map."""
-        sides = {"proposed": self.rival, "label": self.suspect.finding.label}
+        sides = {"proposed": self.rival, "label": self.tracked.finding.label}
         return MARKS[next((role for role, side in sides.items() if side and within(path, side)), "other")]
 
     def claim(self, names: Names) -> Markup:
         """The label and the proposal, at the level at which they part."""
-        finding = self.suspect.finding
+        finding = self.tracked.finding
         if not finding.proposed:
             return Markup("labelled ") + names.leaf(finding.label)
         depth = shared_depth(finding.label, finding.proposed) + 1
-        between = Markup(" or " if finding.kind in PAIRS_OF_LABELS else " → ")
+        between = Markup(" or " if self.tracked.kind.pair else " → ")
         return between.join(names.leaf(path[:depth]) for path in (finding.label, finding.proposed))
 
 
 class Section(NamedTuple):
-    """The open findings of one analysis."""
+    """The findings of one step."""
 
-    suspects: list[Suspect]
+    summary: StepSummary
+    open: list[TrackedFinding]
     cards: list[Card]
+    not_judged: list[TrackedFinding]
+    baseline: list[TrackedFinding]
+
+    @property
+    def kinds(self) -> list[tuple[FindingKind, int, int]]:
+        """Each kind of open finding, with how many are new and how many are open."""
+        new, total = (
+            Counter(s.finding.kind for s in self.open if s.is_new or not only) for only in (True, False)
+        )
+        return [(kind, new[kind], total[kind]) for kind in FindingKind if total[kind]]
+
+    def baseline_by_family(self) -> tuple[list[FindingKind], list[tuple[LabelPath, Counter[FindingKind]]]]:
+        """The kinds in the baseline, and their counts in each family, largest first."""
+        counts: dict[LabelPath, Counter[FindingKind]] = defaultdict(Counter)
+        for each in self.baseline:
+            counts[each.finding.label[: family_depth(each.levels)]][each.finding.kind] += 1
+        kinds = [kind for kind in FindingKind if any(kind in count for count in counts.values())]
+        return kinds, sorted(counts.items(), key=lambda item: (-item[1].total(), item[0]))
 
 
 class Findings:
@@ -90,51 +107,54 @@ class Findings:
         for branch in report.results.evaluations:
             for error in branch.evaluation.errors:
                 self._errors[error.key].append(error)
-        self.sections = {step: self._section(step, overview.open) for step in MOST_CARDS}
-        self.cards = [card for section in self.sections.values() for card in section.cards]
-        self._anchors = {id(card.suspect): card.anchor for card in self.cards}
-        self.not_judged = [s for s in report.suspects if s.finding.kind == FindingKind.NOT_JUDGED]
-        self.dismissed = [s for s in report.suspects if s.status == Standing.DISMISSED]
-        self.baseline = [s for s in report.suspects if s.status == Standing.BASELINE]
+        self._open = overview.open
+        self.sections = [self._section(summary) for summary in report.steps if summary.step.about]
+        self.cards = [card for section in self.sections for card in section.cards]
+        self.carded = {card.tracked.key for card in self.cards}
+        self.dismissed = [s for s in report.findings if s.status == Status.DISMISSED]
 
-    def _section(self, step: str, open_suspects: list[Suspect]) -> Section:
-        suspects = [s for s in open_suspects if TROUBLES[s.finding.kind].step == step]
+    def _section(self, summary: StepSummary) -> Section:
+        step = summary.step
+        listed, waiting = (
+            [s for s in some if s.step == step.name] for some in (self._report.findings, self._open)
+        )
         # The two sources differ in much for good, so only a new difference is worth a card.
-        worthy = [s for s in suspects if s.is_new or step != "crosscheck"]
+        worthy = [s for s in waiting if s.is_new or not step.joint]
         seen: Counter[FindingKind] = Counter()
         surplus = []
-        for suspect in worthy:
-            seen[suspect.finding.kind] += 1
-            surplus.append(seen[suspect.finding.kind] > FEWEST_OF_A_KIND)
-        chosen = sorted(sorted(range(len(worthy)), key=surplus.__getitem__)[: MOST_CARDS[step]])
-        return Section(suspects, [self._card(worthy[index], f"{step}-{index + 1}") for index in chosen])
+        for each in worthy:
+            seen[each.finding.kind] += 1
+            surplus.append(seen[each.finding.kind] > FEWEST_OF_A_KIND)
+        chosen = sorted(sorted(range(len(worthy)), key=surplus.__getitem__)[: step.most_cards])
+        return Section(
+            summary,
+            waiting,
+            [self._card(worthy[index]) for index in chosen],
+            [s for s in listed if s.finding.kind == FindingKind.NOT_JUDGED],
+            [s for s in listed if s.status == Status.BASELINE],
+        )
 
-    def _card(self, suspect: Suspect, anchor: str) -> Card:
-        first = suspect.proteins[0] if suspect.proteins else Protein("")
-        in_gpcrdb = (suspect.source or self._report.release.source) == GPCRDB
-        in_gpcrdb &= suspect.finding.kind != FindingKind.MISSING_FROM_GPCRDB
+    def _card(self, tracked: TrackedFinding) -> Card:
+        first = tracked.proteins[0] if tracked.proteins else NO_PROTEIN
+        in_gpcrdb = (tracked.source or self._report.release.source) == GPCRDB
+        in_gpcrdb &= not tracked.kind.in_partner
         links = {
             "GPCRdb": gpcrdb_url(first.entry_name) if in_gpcrdb else "",
             "UniProt": uniprot_url(first.accession),
         }
-        actions = ("reopen",) if suspect.status == Standing.CONFIRMED else ("confirm", "dismiss")
+        actions = ("reopen",) if tracked.status == Status.CONFIRMED else ("confirm", "dismiss")
         return Card(
-            suspect,
-            anchor,
+            tracked,
             self._report.lookups.get(first.accession),
-            tuple(error for key in suspect.finding.members for error in self._errors.get(key, ())),
+            tuple(error for key in tracked.finding.members for error in self._errors.get(key, ())),
             {site: url for site, url in links.items() if url},
-            [self.command("review", suspect.key, action) for action in actions if suspect.key],
+            [self.command("review", tracked.key, action) for action in actions if tracked.key],
         )
-
-    def anchor(self, suspect: Suspect) -> str:
-        """Where its card is, if it has one."""
-        return self._anchors.get(id(suspect), "")
 
     def first(self, most: int) -> list[Card]:
         """The cards to start with: those of the new findings, and then of others without a decision."""
-        waiting = [card for card in self.cards if card.suspect.status != Standing.CONFIRMED]
-        return sorted(waiting, key=lambda card: not card.suspect.is_new)[:most]
+        waiting = [card for card in self.cards if card.tracked.status != Status.CONFIRMED]
+        return sorted(waiting, key=lambda card: not card.tracked.is_new)[:most]
 
     def command(self, verb: str, *arguments: str) -> str:
         """A line for a POSIX shell, in which no argument can pass for an option or for code."""
@@ -142,16 +162,6 @@ class Findings:
         return shlex.join((*self._report.command, *verb.split(), *guard, *arguments))
 
     def corroborated(self, keys: list[str]) -> int:
-        """Count the proteins among `keys` that are members of an open audit finding."""
-        members = {key for suspect in self.sections["audit"].suspects for key in suspect.finding.members}
+        """Count the proteins among `keys` that are members of an open finding about their label."""
+        members = {key for each in self._open if each.kind.about_label for key in each.finding.members}
         return len(members.intersection(keys))
-
-    def baseline_by_family(self) -> tuple[list[FindingKind], list[tuple[LabelPath, Counter[FindingKind]]]]:
-        """The kinds in the baseline, and their counts in each family, largest first."""
-        counts: dict[LabelPath, Counter[FindingKind]] = defaultdict(Counter)
-        for suspect in self.baseline:
-            # The deepest level names single receptors, which would be a list and no summary.
-            family = suspect.finding.label[: max(len(suspect.levels) - 1, 1)]
-            counts[family][suspect.finding.kind] += 1
-        kinds = [kind for kind in FindingKind if any(kind in count for count in counts.values())]
-        return kinds, sorted(counts.items(), key=lambda item: (-item[1].total(), item[0]))

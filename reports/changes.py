@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
 from ..records.changes import Change, ChangeKind, FamilyCount
-from ..records.labels import GPCRDB_LEVELS, LabelPath, shared_depth
-from ..records.proteins import Protein
+from ..records.labels import LabelPath, shared_depth
+from ..records.proteins import NO_PROTEIN, Protein
 from ..records.renames import Renames
 from ..records.report import Report
 
@@ -19,9 +19,7 @@ class Changes:
         self._report = report
         self._old = {protein.key: protein for protein in report.previous.proteins} if report.previous else {}
         self._new = {protein.key: protein for protein in report.release.proteins}
-        # What people call a family. In a tree as deep as GPCRdb's, it is the level above single receptors.
-        levels = len(report.release.levels)
-        self._depth = levels - 1 if levels >= len(GPCRDB_LEVELS) else 1
+        self._depth = report.release.family_depth
         self.by_kind: dict[ChangeKind, list[Change]] = defaultdict(list)
         for change in report.diff.changes:
             self.by_kind[change.kind].append(change)
@@ -53,7 +51,7 @@ class Changes:
         return tallies
 
     def protein(self, change: Change) -> Protein:
-        return self._new.get(change.new_key) or self._old.get(change.old_key) or Protein("")
+        return self._new.get(change.new_key) or self._old.get(change.old_key) or NO_PROTEIN
 
     def families(self, most: int) -> list[FamilyCount]:
         """The families of every level in the order of the tree. If too many, the most changed or largest."""

@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 
 from markupsafe import Markup
 
+from ..common.english import clip, counted
 from ..records.changes import FamilyCount
 from ..records.labels import LabelPath, show
 from .svg import Scale, figure, legend, path, round_ticks, tag, text, x_axis, y_axis
-from .words import clip, counted
 
 WIDTH = 360  # reads on a phone, and three stand side by side on a desktop
 COLOURS = 10  # c0 to c9 in the style sheet

@@ -2,7 +2,6 @@
 
 import hashlib
 import logging
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,6 +9,7 @@ from pathlib import Path
 from filelock import FileLock
 
 from ..common.errors import GpcrwatchError
+from ..common.files import write_whole
 
 log = logging.getLogger(__name__)
 
@@ -21,17 +21,7 @@ class Folder:
         self.path = path
 
     def write(self, name: str, text: str) -> None:
-        # There is one name for work in progress, so each write clears what a killed one left.
-        partial = self.path / ".partial"
-        partial.unlink(missing_ok=True)
-        try:
-            with partial.open("xb") as file:
-                file.write(_encode(text))
-                file.flush()
-                os.fsync(file.fileno())
-            partial.replace(self.path / name)
-        finally:
-            partial.unlink(missing_ok=True)
+        write_whole(self.path / name, _encode(text))
 
     def write_form(self, name: str, text: str) -> None:
         """Write a file that people fill in. If it was edited since the last write, it is moved aside."""

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import css_inline
 
+from ..common.english import clip, counted
 from ..records.health import Failure
 from ..records.proteins import source_title
 from ..records.report import Report
 from .overview import Overview
 from .rendering import render
-from .words import clip, counted, title
 
 LARGEST_DIGEST = 90_000  # bytes; Gmail cuts a message off at about 102 KB
 LONGEST_SUBJECT = 160
@@ -63,7 +63,7 @@ class _Story(NamedTuple):
         if overview.report.sample:
             notices.append(("info", "This is sample data, and no release of GPCRdb or UniProt."))
         for tone, steps in (("bad", overview.failed), ("info", overview.skipped)):
-            notices += [(tone, f"{title(step.step)} {step.state}: {step.note}") for step in steps]
+            notices += [(tone, f"{step.step.title} {step.state}: {step.note}") for step in steps]
         return [(tone, clip(notice, 600)) for tone, notice in notices]
 
     @property

@@ -6,14 +6,12 @@ from collections.abc import Iterable
 
 from markupsafe import Markup, escape
 
+from ..common.english import clip
 from ..records.labels import MARKUP_TAG, LabelPath, shared_depth
-from ..records.proteins import Family
-from .words import clip
+from ..records.proteins import ACCESSION, Family
 
 LONGEST = 200  # characters of one name in a page
 
-# https://www.uniprot.org/help/accession_numbers
-_ACCESSION = re.compile(r"[OPQ][0-9][A-Z0-9]{3}[0-9]|[A-NR-Z][0-9]([A-Z][A-Z0-9]{2}[0-9]){1,2}")
 _ENTRY_NAME = re.compile(r"[a-z0-9][a-z0-9_-]{0,60}")
 
 
@@ -58,7 +56,7 @@ class Names:
 
 def uniprot_url(accession: str) -> str:
     """Empty unless it is a UniProt accession: a lab's own identifiers lead nowhere."""
-    return f"https://www.uniprot.org/uniprotkb/{accession}/entry" if _ACCESSION.fullmatch(accession) else ""
+    return f"https://www.uniprot.org/uniprotkb/{accession}/entry" if ACCESSION.fullmatch(accession) else ""
 
 
 def gpcrdb_url(entry_name: str) -> str:

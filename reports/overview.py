@@ -3,15 +3,16 @@
 from collections import Counter
 from functools import cached_property
 
+from ..common.english import clip, counted
 from ..records.changes import ChangeKind
 from ..records.findings import FindingKind
+from ..records.ledger import Outcome, Status, TrackedFinding
 from ..records.proteins import source_title
 from ..records.report import Report, StepState, StepSummary
-from ..records.suspects import Outcome, Standing, Suspect
 from .names import Names
-from .words import CHANGES, TROUBLES, clip, counted
+from .titles import CHANGES
 
-_URGENCY = {Standing.NEW: 0, Standing.OPEN: 1, Standing.CONFIRMED: 2}
+_URGENCY = {Status.NEW: 0, Status.OPEN: 1, Status.CONFIRMED: 2}
 
 
 class Overview:
@@ -19,15 +20,15 @@ class Overview:
         self.report = report
         self.title = f"{clip(source_title(report.release.source), 60)} {clip(report.release.label, 60)}"
         # New ones first, and otherwise worst first as they came.
-        self.open = sorted((s for s in report.suspects if s.is_open), key=lambda s: _URGENCY[s.status])
-        self.new = [suspect for suspect in self.open if suspect.is_new]
-        self.waiting = [suspect for suspect in self.open if suspect.status != Standing.CONFIRMED]
-        self.outcomes = Counter(suspect.outcome for suspect in report.closed)
+        self.open = sorted((s for s in report.findings if s.is_open), key=lambda s: _URGENCY[s.status])
+        self.new = [tracked for tracked in self.open if tracked.is_new]
+        self.waiting = [tracked for tracked in self.open if tracked.status != Status.CONFIRMED]
+        self.outcomes = Counter(tracked.outcome for tracked in report.closed)
         self.fixed_as_proposed = self.outcomes[Outcome.FIXED_AS_PROPOSED]
         self.fixed = self.fixed_as_proposed + self.outcomes[Outcome.FIXED]
         self.drops = [explanation for explanation in report.diff.explanations if explanation.large_drop]
         self.failed = self._steps(StepState.FAILED)
-        self.skipped = self._steps(StepState.SKIPPED)
+        self.skipped = self._steps(StepState.SKIPPED) + self._steps(StepState.INCOMPLETE)
 
     def _steps(self, state: StepState) -> list[StepSummary]:
         return [step for step in self.report.steps if step.state == state]
@@ -43,12 +44,6 @@ class Overview:
         return {kind: counts[kind] for kind in CHANGES if counts[kind]}
 
     @cached_property
-    def trouble_counts(self) -> list[tuple[FindingKind, int, int]]:
-        """Each kind of open finding, with how many are new and how many are open."""
-        new, total = (Counter(s.finding.kind for s in suspects) for suspects in (self.new, self.open))
-        return [(kind, new[kind], total[kind]) for kind in FindingKind if total[kind]]
-
-    @cached_property
     def track_record(self) -> tuple[int, int]:
         """How many probable mislabels upstream fixed as proposed, and how many it fixed in any way."""
         ends = Counter(s.outcome for s in self.report.closed if s.finding.kind == FindingKind.MISLABEL)
@@ -57,8 +52,7 @@ class Overview:
     @cached_property
     def searched(self) -> bool:
         """Whether anything looked for suspects. If not, that there are none means nothing."""
-        finders = {trouble.step for trouble in TROUBLES.values()}
-        return bool(self.report.suspects) or any(s.step in finders for s in self._steps(StepState.DONE))
+        return bool(self.report.findings) or any(s.step.about for s in self._steps(StepState.DONE))
 
     def headline(self, *, follow_up: bool = False) -> str:
         """Such as "312 changes, 4 new suspects". A follow-up leaves out the changes, which were told."""
@@ -77,12 +71,12 @@ class Overview:
         return ", ".join(parts)
 
 
-def subject_name(suspect: Suspect) -> str:
+def subject_name(tracked: TrackedFinding) -> str:
     """What to call a finding: its first protein, or else its label."""
-    finding = suspect.finding
-    if finding.kind in (FindingKind.INSEPARABLE_LABELS, FindingKind.NOT_JUDGED) or not finding.members:
+    finding = tracked.finding
+    if not finding.members:
         return clip(finding.label[-1], 80) if finding.label else "no label"
-    first = suspect.proteins[0].entry_name or suspect.proteins[0].key if suspect.proteins else ""
+    first = tracked.proteins[0].entry_name or tracked.proteins[0].key if tracked.proteins else ""
     others = len(finding.members) - 1
     return clip(first or finding.members[0], 60) + (f" and {others:,} more" if others else "")
 

@@ -10,9 +10,9 @@ from .edits import in_place
 from .folder import writing
 from .names import uniprot_url
 from .overview import Overview
-from .paths import INDEX, report_path
+from .paths import INDEX, PAIRS, report_path
 from .rendering import render
-from .sheets import write_sheets
+from .sheets import SHEETS, write_sheets
 
 MOST_ROWS = 250  # of any one table in the page
 
@@ -44,3 +44,14 @@ def write_report(report: Report, directory: Path, *, pair: bool = False) -> Path
         )
         folder.write(path.name, page)
     return path
+
+
+def remove_report(directory: Path, source: str, label: str) -> None:
+    """Delete what was written for a release. A sheet that was edited there is kept."""
+    own = report_path(directory, source, label).parent
+    pages = [*own.rglob("report.html"), *own.parent.glob(f"*/{PAIRS}/{own.name}/report.html")]
+    for page in pages:
+        with writing(page.parent) as folder:
+            folder.write_form("findings.tsv", "")
+            for name in (page.name, *SHEETS):
+                page.with_name(name).unlink(missing_ok=True)

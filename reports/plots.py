@@ -4,10 +4,10 @@ from collections.abc import Iterable
 
 from markupsafe import Markup
 
+from ..common.english import clip, counted
 from ..records.evidence import Evidence, MapPoint
 from ..records.labels import LabelPath
 from .svg import Scale, figure, legend, path, round_ticks, tag, x_axis, y_axis
-from .words import clip, counted
 
 MOST_POINTS = 120  # of each role on a map
 MOST_VALUES = 300  # of a hydropathy curve

@@ -9,9 +9,11 @@ from typing import Any
 import jinja2
 from markupsafe import Markup
 
+from ..common import english
+from ..records.kinds import KINDS
 from ..records.labels import show
 from ..records.proteins import source_title
-from . import charts, words
+from . import charts, titles
 from .overview import subject_name
 
 TEMPLATES = Path(__file__).with_name("templates")
@@ -43,21 +45,20 @@ def _environment() -> jinja2.Environment:
     environment.globals.update(
         asset=_asset,
         charts=charts,
-        CHANGES=words.CHANGES,
-        OUTCOMES=words.OUTCOMES,
-        PAIRS_OF_LABELS=words.PAIRS_OF_LABELS,
-        STANDINGS=words.STANDINGS,
-        TROUBLES=words.TROUBLES,
+        CHANGES=titles.CHANGES,
+        OUTCOMES=titles.OUTCOMES,
+        STATUSES=titles.STATUSES,
+        KINDS=KINDS,
     )
     environment.filters.update(
-        clip=words.clip,
-        counted=words.counted,
+        clip=english.clip,
+        counted=english.counted,
         fingerprint=_fingerprint,
-        moment=words.moment,
-        named=words.title,
-        number=words.number,
+        moment=english.moment,
+        named=titles.title,
+        number=titles.number,
         show=show,
-        signed=words.signed,
+        signed=titles.signed,
         source_title=source_title,
         subject_name=subject_name,
     )

@@ -10,11 +10,9 @@ from ..records.changes import Change, ChangeKind
 from ..records.evaluation import SystematicError
 from ..records.findings import Finding, FindingKind
 from ..records.labels import show
-from ..records.proteins import Protein
+from ..records.ledger import Action, TrackedFinding, dispute
 from ..records.report import Report
-from ..records.suspects import Standing, Suspect
 from .folder import Folder
-from .words import PAIRS_OF_LABELS
 
 Row = Mapping[str, object]
 
@@ -36,58 +34,76 @@ def change_row(change: Change) -> dict[str, object]:
 
 # The columns, which a table without rows needs too.
 _CHANGES = list(change_row(Change(ChangeKind.ADDED)))
-_FINDINGS = list(Suspect(Finding(FindingKind.MISLABEL, (), (), (), 0, ""), (), ()).row())
-_FOR_THE_CURATOR = ["decision", "right_label", "note"]
+_FINDINGS = list(TrackedFinding(Finding(FindingKind.MISLABEL, (), (), (), 0, ""), (), ()).row())
+_FOR_THE_CURATOR = ["revision", "member_decisions", "by", "decision", "right_label", "note"]
 _CORRECTIONS = [
     *("accession", "entry_name", "species", "kind", "level", "label", "right_label"),
-    *("label_path", "evidence", "note", "confirmed", "release"),
+    *("label_path", "evidence", "note", "confirmed", "release", "right_path", "by"),
 ]
 _FAMILIES = ["level", "family", "old", "new", "kept"]
 _ERRORS = ["branch", *(field.name for field in dataclasses.fields(SystematicError))]
 
 
+SHEETS = (
+    *("changes.tsv", "changes.json", "findings.tsv", "findings.json"),
+    *("closed.tsv", "corrections.tsv", "families.tsv", "systematic-errors.tsv"),
+)
+
+
 def write_sheets(report: Report, folder: Folder) -> None:
     changes = [change_row(change) for change in report.diff.changes]
-    findings = [suspect.row() for suspect in report.suspects]
+    findings = [tracked.row() for tracked in report.findings]
+    forms = (row | _decided(each, report) for row, each in zip(findings, report.findings, strict=True))
     folder.write("changes.tsv", _tsv(_CHANGES, changes))
     folder.write("changes.json", _json(changes))
-    folder.write_form("findings.tsv", _tsv(_FINDINGS + _FOR_THE_CURATOR, findings))
+    folder.write_form("findings.tsv", _tsv(_FINDINGS + _FOR_THE_CURATOR, forms))
     folder.write("findings.json", _json(findings))
-    closed = ({"outcome": suspect.outcome, **suspect.row()} for suspect in report.closed)
+    closed = ({"outcome": tracked.outcome, **tracked.row()} for tracked in report.closed)
     folder.write("closed.tsv", _tsv(["outcome", *_FINDINGS], closed))
     folder.write("corrections.tsv", _tsv(_CORRECTIONS, _corrections(report)))
     folder.write("families.tsv", _tsv(_FAMILIES, _families(report)))
     folder.write("systematic-errors.tsv", _tsv(_ERRORS, _errors(report)))
 
 
+def _decided(tracked: TrackedFinding, report: Report) -> dict[str, object]:
+    """The decision in force. `revision` is the first decision that could have come of this row."""
+    decision = tracked.decision
+    if decision and decision.action != Action.REOPEN:
+        return {
+            "revision": f"r{min(each.id for each in tracked.decisions if each)}",
+            "by": decision.by,
+            "decision": decision.action.value,
+            "right_label": "".join(decision.right_path[-1:]),
+            "note": decision.note,
+        }
+    own = [f"{protein.key} {each.action}" for protein, each in tracked.members if each and not decision]
+    return {"revision": f"r{report.last_decision_id + 1}", "member_decisions": own}
+
+
 def _corrections(report: Report) -> Iterator[Row]:
-    """A row for each protein of each confirmed finding, since maintainers correct entries one by one."""
-    for suspect in report.suspects:
-        finding, decision = suspect.finding, suspect.decision
-        if suspect.status != Standing.CONFIRMED or decision is None:
-            continue
-        level, _, proposed = suspect.dispute
-        right_label = decision.label or ("" if finding.kind in PAIRS_OF_LABELS else proposed)
-        depth = suspect.levels.index(level) + 1 if level else None
-        for protein in suspect.proteins or (Protein(""),):
-            # The members of one finding may have different labels, as conflicting copies do.
-            path = protein.labels or finding.label
-            label = path[:depth][-1] if path else ""
-            if label == right_label and finding.kind in PAIRS_OF_LABELS:
+    """A row for each confirmed protein, since maintainers correct entries one by one."""
+    for tracked in report.findings:
+        for protein, decision in tracked.members:
+            # The members of one finding may have different labels, and some the right one.
+            path = protein.labels if protein.key else tracked.finding.label
+            if not decision or decision.action != Action.CONFIRM or (path and decision.right_path == path):
                 continue
+            level, label, _ = dispute(path, decision.right_path, tracked.levels)
             yield {
                 "accession": protein.accession,
                 "entry_name": protein.entry_name,
                 "species": protein.species,
-                "kind": finding.kind.value,
+                "kind": tracked.finding.kind.value,
                 "level": level,
                 "label": label,
-                "right_label": right_label,
+                "right_label": "".join(decision.right_path[-1:]),
                 "label_path": show(path),
-                "evidence": finding.summary,
+                "evidence": decision.summary,  # what she saw; the model may since propose another label
                 "note": decision.note,
                 "confirmed": decision.time.date().isoformat(),
                 "release": report.release.label,
+                "right_path": show(decision.right_path),
+                "by": decision.by,
             }
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from markupsafe import Markup, escape
 
-from .words import clip
+from ..common.english import clip
 
 Tick = tuple[float, str]
 

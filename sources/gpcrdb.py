@@ -10,16 +10,17 @@ from pydantic import TypeAdapter
 from ..common.digests import digest
 from ..common.errors import SourceError
 from ..common.progress import advance
-from ..records.labels import GPCRDB_LEVELS
+from ..records.labels import GPCRDB_LEVELS, show
 from ..records.proteins import GPCRDB, Family, Protein, Release
-from .answers import Answer, TooSlow
-from .dates import english_date, today
-from .gpcrdb_tree import Entry, Node, proteins_in, receptor_tree
+from .dates import english_date, latest_possible, server_day
+from .gpcrdb_placement import Placement
+from .gpcrdb_tree import Node, proteins_of, receptor_tree
 from .http import Http
+from .responses import Response
 
 log = logging.getLogger(__name__)
 
-_NODES, _ENTRIES = TypeAdapter(list[Node]), TypeAdapter(list[Entry])
+_NODES = TypeAdapter(list[Node])
 _NOTE_DATE = re.compile(r"<strong>\s*([A-Z][a-z]{2,8})\.? (\d\d?), (\d{4})\s*</strong>")
 _LARGE_LOSS = 1 / 5
 
@@ -30,88 +31,74 @@ class Gpcrdb:
     refresh_after: datetime.timedelta | None = datetime.timedelta(days=7)  # fixes go live between notes
 
     def __init__(self, http: Http, url: str) -> None:
-        self._http, self._url = http, url.rstrip("/")
+        self.http, self.url = http, url.rstrip("/")
 
     def poll(self, previous: str = "") -> str:
-        """Give the tree's digest and the latest note's date. A page that fails is taken as unchanged."""
-        tree = digest(repr(self._tree())).hex()
-        return f"{tree} {self._note_date(retry=False) or previous.partition(' ')[2]}".strip()
+        """Give the tree's digest and the notes' dates. A page that fails is taken as unchanged."""
+        tree = digest(repr(self.tree())).hex()
+        # A note with a mistyped year stays on top, so the dates below it count too.
+        notes = ",".join(map(str, self._notes_or_none(retry=False)[:3]))
+        return f"{tree} {notes or previous.partition(' ')[2]}".strip()
 
     def download(self, held: Release | None) -> Release:
-        tree, proteins = self._content()
-        if doubt := _large_loss(held, proteins) if held else _empty_class(tree, proteins):
-            log.info("GPCRdb: %s; downloading again to be sure", doubt)
-            if self._content() != (tree, proteins):
-                raise SourceError(f"GPCRdb: {doubt}, and a second download did not agree with the first")
-        day = self._note_date(retry=True) or today()
+        notes = self._notes_or_none(retry=True)
+        tree, proteins, scope = content = self._content()
+        if loss := _large_loss(held, proteins) if held else _empty_class(tree, proteins):
+            log.info("GPCRdb: %s; downloading again to be sure", loss)
+            if self._content() != content:
+                raise SourceError(f"GPCRdb: {loss}, and a second download did not agree with the first")
+        possible = latest_possible(self.http.last_response)
+        day = next((note for note in notes if note <= possible), server_day(self.http.last_response))
         families = {family.path: family for family in reversed(tree.values())}  # of twins, the first
         deeper = range(len(GPCRDB_LEVELS) + 1, max(map(len, families)) + 1)
         return Release(
             source=GPCRDB,
             label=day.isoformat(),
-            date=max(day, held.date) if held else day,
+            date=day,
             levels=(*GPCRDB_LEVELS, *(f"level_{depth}" for depth in deeper)),
             proteins=proteins,
             families=tuple(sorted(families.values())),
-            scope=self.scope,
+            scope=scope,
         )
 
-    def _note_date(self, retry: bool) -> datetime.date | None:
+    def tree(self) -> dict[str, Family]:
+        url = f"{self.url}/services/proteinfamily/"
+        return receptor_tree(self.http.get(url, lambda response: response.json(_NODES)))
+
+    def notes(self, *, retry: bool = True) -> list[datetime.date]:
+        """The dates of the release notes, newest first."""
+        return self.http.get(f"{self.url}/pages/releasenotes/", _note_dates, "text/html", retry=retry)
+
+    def _notes_or_none(self, retry: bool) -> list[datetime.date]:
         try:
-            return self._http.get(f"{self._url}/pages/releasenotes/", _latest_note, "text/html", retry=retry)
+            return self.notes(retry=retry)
         except SourceError as fault:
             log.info("Going on without GPCRdb's release notes: %s", fault)
-            return None
+            return []
 
-    def _tree(self) -> dict[str, Family]:
-        url = f"{self._url}/services/proteinfamily/"
-        return receptor_tree(self._http.get(url, lambda answer: answer.json(_NODES)))
-
-    def _content(self) -> tuple[dict[str, Family], tuple[Protein, ...]]:
-        tree = self._tree()
-        slugs = _children(tree, "")
-        entries = []
+    def _content(self) -> tuple[dict[str, Family], tuple[Protein, ...], str]:
+        tree = self.tree()
+        placement, placed = Placement(self.http, self.url, tree), []
+        slugs = placement.ligand_types()
         for done, slug in enumerate(slugs):
             advance("Downloading GPCRdb", done, len(slugs))
             try:
-                entries += self._class(slug, tree)
+                placed += placement.under(slug)
             except SourceError as fault:
-                name = tree[slug].path[0] if slug in tree else f"class {slug}"
-                raise SourceError(f"GPCRdb did not deliver {name}: {fault}") from None
+                name = show(tree[slug].path) if slug in tree else slug
+                raise type(fault)(f"GPCRdb did not deliver {name}: {fault}") from None
         advance("Downloading GPCRdb", len(slugs), len(slugs))
-        if self._tree() != tree:
+        proteins = proteins_of(placed)
+        if self.tree() != tree:
             raise SourceError("GPCRdb's family tree changed during the download")
-        return tree, proteins_in(tree, entries)
-
-    def _class(self, slug: str, tree: dict[str, Family]) -> list[Entry]:
-        try:
-            return self._entries(slug, tree)
-        except TooSlow as fault:
-            log.info("%s; asking for the class in parts", fault)
-            return [entry for part in _children(tree, f"{slug}_") for entry in self._entries(part, tree)]
-
-    def _entries(self, slug: str, tree: dict[str, Family]) -> list[Entry]:
-        url = f"{self._url}/services/proteinfamily/proteins/{slug}/"
-        entries = self._http.get(
-            url,
-            lambda answer: answer.json(_ENTRIES) if answer.status == 200 else [],
-            statuses=(200,) if slug in tree else (200, 404),
-        )
-        if not all(entry.family.startswith(slug) for entry in entries):
-            raise SourceError(f"the answer for {slug} holds proteins of other families")
-        return entries
+        has_genes = any(entry.genes is not None for entry, _ in placed)
+        return tree, proteins, self.scope if has_genes else self.scope.removesuffix(",genes")
 
 
-def _children(tree: dict[str, Family], prefix: str) -> list[str]:
-    """Give one slug more than the tree has: if there are proteins under it, the tree is stale."""
-    known = {slug for slug in tree if slug.startswith(prefix) and "_" not in slug.removeprefix(prefix)}
-    return sorted(known | {f"{prefix}{position:03}" for position in range(1, len(known) + 2)})
-
-
-def _latest_note(answer: Answer) -> datetime.date:
-    found = _NOTE_DATE.search(answer.body.decode(errors="replace"))
-    if day := found and english_date(found[3], found[1], found[2]):
-        return day
+def _note_dates(response: Response) -> list[datetime.date]:
+    found = _NOTE_DATE.findall(response.body.decode(errors="replace"))
+    if days := {english_date(year, month, day) for month, day, year in found} - {None}:
+        return sorted(filter(None, days), reverse=True)
     raise SourceError("the page shows no date")
 
 

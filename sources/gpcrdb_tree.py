@@ -1,18 +1,18 @@
-"""GPCRdb's family tree and protein lists, and whether the two fit together."""
+"""GPCRdb's family tree, and its entries as proteins."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 
+from ..common.digests import digest
 from ..common.errors import SourceError
 from ..records.labels import plain
-from ..records.proteins import HUMAN, Family, Protein
+from ..records.proteins import Family, Protein
 from .tree import label_path
-from .values import BadValue, protein_sequence, scientific_name
+from .values import scientific_name, served_sequence
 
-_LEAF_DEPTH = 4
-_STALE = "GPCRdb's family tree is stale or does not fit its proteins"
+REVIEWED = {"SWISSPROT": True, "TREMBL": False}
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,14 +23,17 @@ class Node:
 
 @dataclass(frozen=True, slots=True)
 class Entry:
-    entry_name: str
-    name: str
+    """A missing key means another form of answer, and is refused. A null is one odd entry, and is not."""
+
+    entry_name: str | None
+    name: str | None
     accession: str | None
-    family: str
-    species: str
-    source: str
-    sequence: str
-    genes: tuple[str, ...] = ()
+    family: str | None  # the name of its receptor family; until 2026, the slug of its leaf
+    species: str | None
+    source: str | None
+    sequence: str | None
+    receptor_class: str | None = None  # since 2026
+    genes: tuple[str | None, ...] | None = None
 
 
 def receptor_tree(nodes: Sequence[Node]) -> dict[str, Family]:
@@ -41,70 +44,40 @@ def receptor_tree(nodes: Sequence[Node]) -> dict[str, Family]:
         raise SourceError(f"GPCRdb's family tree {'repeats a slug' if names else 'has no receptors'}")
     tree = {}
     for slug in sorted(names):
-        lineage = list(accumulate(slug.split("_"), "{}_{}".format))
-        if not (slug.replace("_", "").isdecimal() and all(plain(names.get(step, "")) for step in lineage)):
+        branch = list(accumulate(slug.split("_"), "{}_{}".format))
+        if not (slug.replace("_", "").isdecimal() and all(plain(names.get(step, "")) for step in branch)):
             raise SourceError(f"GPCRdb's family tree is incomplete at the slug {slug[:40]!r}")
-        tree[slug] = Family(label_path(tuple(names[step] for step in lineage)), names[slug], slug)
+        tree[slug] = Family(label_path(tuple(names[step] for step in branch)), names[slug], slug)
     return tree
 
 
-def proteins_in(tree: dict[str, Family], entries: Sequence[Entry]) -> tuple[Protein, ...]:
-    if not entries:
+def proteins_of(placed: Sequence[tuple[Entry, Family]]) -> tuple[Protein, ...]:
+    if not placed:
         raise SourceError("GPCRdb sent no proteins")
-    if unknown := sorted({entry.family for entry in entries} - tree.keys()):
-        raise SourceError(f"{_STALE}: they have {len(unknown)} unknown slugs, such as {unknown[0][:40]!r}")
-    _check_names(tree, entries)
-    holders = Counter(entry.accession for entry in entries)
-    proteins = sorted(
-        (_protein(entry, tree[entry.family], holders[entry.accession] > 1) for entry in entries),
-        key=lambda protein: protein.key,
-    )
+    holders = Counter(_text(entry.accession) for entry, _ in placed)
+    proteins = [_protein(entry, family, holders[_text(entry.accession)] > 1) for entry, family in placed]
     key, count = Counter(protein.key for protein in proteins).most_common(1)[0]
-    if count > 1 or not proteins[0].key:
-        raise SourceError(
-            f"GPCRdb sent {key[:40]!r} twice" if count > 1 else "GPCRdb sent a nameless protein"
-        )
-    return tuple(proteins)
-
-
-def _check_names(tree: dict[str, Family], entries: Sequence[Entry]) -> None:
-    """A receptor bears the name of its leaf. The tree is cached, so after a release its slugs may be off."""
-    leaves = {
-        slug: family.path[-1].lower() for slug, family in tree.items() if len(family.path) >= _LEAF_DEPTH
-    }
-    borne = defaultdict(set)
-    for entry in entries:
-        if entry.family in leaves:
-            borne[entry.family].add(plain(entry.name).lower())
-    misfits = {slug for slug, names in borne.items() if leaves[slug] not in names}
-    # Even a small shift shows: a leaf lacks its own receptor, which sits in another leaf that lacks its own.
-    vacated = set(leaves.values()) - {leaves[slug] for slug in borne.keys() - misfits}
-    shifted = {slug for slug in misfits if borne[slug] & vacated}
-    # Orthologs only inherit their names, so where there are human receptors those decide.
-    judged = {entry.family for entry in entries if entry.species == HUMAN} & borne.keys() or borne.keys()
-    if len(shifted) > 1 or len(misfits & judged) > max(2, len(judged) / 5):
-        slug = min(shifted or misfits)
-        raise SourceError(
-            f"{_STALE}: names disagree in {len(misfits)} of {len(borne)} families; "
-            f"{slug} is {tree[slug].path[-1][:80]!r} but holds {min(borne[slug])[:80]!r}"
-        )
+    if count > 1:  # entry names are unique in its database
+        raise SourceError(f"GPCRdb sent {key[:40]!r} twice")
+    return tuple(sorted(proteins, key=lambda protein: protein.key))
 
 
 def _protein(entry: Entry, family: Family, shares_accession: bool) -> Protein:
-    try:
-        sequence = protein_sequence(entry.sequence)
-    except BadValue as fault:
-        raise SourceError(f"GPCRdb's {entry.entry_name[:40]!r}: {fault}") from None
-    accession, entry_name, name = (entry.accession or "").strip(), entry.entry_name.strip(), plain(entry.name)
+    accession, entry_name, name = _text(entry.accession), _text(entry.entry_name), plain(_text(entry.name))
+    sequence = served_sequence(_text(entry.sequence))
     return Protein(
-        key=accession if accession and not shares_accession else entry_name,
+        key=("" if shares_accession else accession) or entry_name or f"unnamed_{digest(sequence).hex()[:8]}",
         accession=accession,
         entry_name=entry_name,
-        species=scientific_name(entry.species),
+        species=scientific_name(_text(entry.species)),
         labels=family.path,
         sequence=sequence,
         # Were the leaf's name kept here too, renaming a family would change every member.
         name="" if name == family.path[-1] else name,
-        gene=entry.genes[0].strip() if entry.genes else "",
-        reviewed={"SWISSPROT": True, "TREMBL": False}.get(entry.source),
+        gene=_text(entry.genes[0]) if entry.genes else "",
+        reviewed=REVIEWED.get(_text(entry.source)),
     )
+
+
+def _text(value: str | None) -> str:
+    return (value or "").strip()

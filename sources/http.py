@@ -14,12 +14,14 @@ import urllib3
 from pydantic import BaseModel, ValidationError
 
 from ..common.errors import SourceError
-from .answers import Answer, Passing, T, TooSlow, one_line
+from .responses import RateLimited, Refused, Response, T, TooSlow, TransientError, one_line
 
 log = logging.getLogger(__name__)
 
-MAX_RESPONSE_BYTES = 256 << 20  # after decompression; GPCRdb's class A is some tens of MB
-MAX_WAIT_SECONDS = 120  # between attempts, whatever Retry-After asks
+MAX_RESPONSE_BYTES = 256 << 20  # after decompression; GPCRdb's largest ligand type is about 10 MB
+MAX_BACKOFF_SECONDS = 120
+MAX_WAIT_SECONDS = 900  # a service that asks for a longer wait is left alone until the next cycle
+FIRST_PAUSE_SECONDS, MAX_PAUSE_SECONDS = 0.5, 30  # between requests after a 429; each further one doubles it
 DEADLINE_IN_TIMEOUTS = 5  # the timeout bounds a silence, and this many of them a whole response
 _MAX_REDIRECTS = 5
 
@@ -34,15 +36,19 @@ class _Session(requests.Session):
 
 
 class Http:
+    """One cycle's requests to one service."""
+
     def __init__(self, contact: str, timeout_seconds: float, retries: int, backoff_seconds: float) -> None:
         self._timeout = timeout_seconds
         self._retry = urllib3.Retry(
             total=retries,
             backoff_factor=backoff_seconds,
-            backoff_max=MAX_WAIT_SECONDS,
-            retry_after_max=MAX_WAIT_SECONDS,
+            backoff_max=MAX_BACKOFF_SECONDS,
             status_forcelist=(408, 429, 500, 502, 503, 504),
         )
+        self._pause = 0.0
+        self._stopped_by = ""  # the rate limit that we gave up on
+        self.last_response: Response | None = None  # of the last request, if it got one
         self._session = _Session()
         # In lower case, since UniProt takes a name such as "Edgar" for the browser Edge.
         address = f" ({quote(contact.strip().lower(), safe='@+:/')})" if contact.strip() else ""
@@ -51,34 +57,50 @@ class Http:
     def get(
         self,
         url: str,
-        read: Callable[[Answer], T],
+        read: Callable[[Response], T],
         accept: str = "application/json",
         statuses: Collection[int] = (200,),
         retry: bool = True,
     ) -> T:
-        """Give what `read` makes of the answer. It raises Passing to have the request repeated.
+        """Give what `read` makes of the response. It raises TransientError to have the request repeated.
 
         The loop is ours because an adapter's retries end at the headers, and most faults are in the body.
         """
         parts = urlsplit(url)
         place = parts.netloc.rpartition("@")[2] + parts.path
         attempts = self._retry if retry else self._retry.new(total=0)
+        self.last_response = None
+        if self._stopped_by:
+            raise RateLimited(self._stopped_by)
+        wait = self._pause
         while True:
-            try:
-                return read(self._follow(url, accept, statuses))
-            except Passing as fault:
-                try:
-                    attempts = attempts.increment()
-                except urllib3.exceptions.MaxRetryError:
-                    count = len(attempts.history) + 1
-                    raise type(fault)(f"{place}: {fault}" + f" ({count} attempts)" * (count > 1)) from None
-                wait = attempts.get_backoff_time() or attempts.backoff_factor  # urllib3's first is zero
-                with suppress(urllib3.exceptions.InvalidHeader, ValueError, OverflowError):
-                    wait = max(wait, attempts.parse_retry_after(fault.retry_after))
-                log.info("%s: %s; trying again in %.0f s", place, fault, wait)
+            if wait:
                 time.sleep(wait)
+            try:
+                self.last_response = None
+                return read(self._follow(url, accept, statuses))
+            except TransientError as fault:
+                asked = _seconds_asked(fault.retry_after)
+                if isinstance(fault, RateLimited):
+                    self._pause = min(
+                        max(2 * self._pause, FIRST_PAUSE_SECONDS, asked / 60), MAX_PAUSE_SECONDS
+                    )
+                if not attempts.total or asked > MAX_WAIT_SECONDS:
+                    raise self._given_up(fault, place, len(attempts.history) + 1, asked) from None
+                attempts = attempts.increment()
+                backoff = attempts.get_backoff_time() or attempts.backoff_factor  # urllib3's first is zero
+                wait = max(backoff, asked, self._pause)
+                log.info("%s: %s; trying again in %.0f s", place, fault, wait)
             except SourceError as fault:
-                raise SourceError(f"{place}: {fault}") from None
+                raise type(fault)(f"{place}: {fault}") from None
+
+    def _given_up(self, fault: TransientError, place: str, count: int, asked: float) -> TransientError:
+        cause = f"{place}: {fault}" + f" ({count} attempts)" * (count > 1)
+        if isinstance(fault, RateLimited) or asked > MAX_WAIT_SECONDS:
+            wait = f" and asks for a wait of {asked:,.0f} s" if asked else ""
+            self._stopped_by = f"{cause}; it limits requests{wait}, so the rest is left to the next cycle"
+            return RateLimited(self._stopped_by)
+        return type(fault)(cause)
 
     def ping(self, url: str) -> None:
         """Call a monitor once. Its URL is a secret, so neither our message nor urllib3's log has it."""
@@ -97,29 +119,31 @@ class Http:
         if not 200 <= status < 300:
             raise SourceError(f"The heartbeat URL answered HTTP {status}.")
 
-    def _follow(self, url: str, accept: str, statuses: Collection[int]) -> Answer:
+    def _follow(self, url: str, accept: str, statuses: Collection[int]) -> Response:
         for _ in range(_MAX_REDIRECTS + 1):
-            answer = self._exchange(url, accept)
-            if answer.status in statuses:
-                return answer
-            if not (300 <= answer.status < 400 and "Location" in answer.headers):
-                raise self._failure(answer)
-            url = _redirected(url, answer.headers["Location"])
+            response = self.last_response = self._exchange(url, accept)
+            if response.status in statuses:
+                return response
+            if not (300 <= response.status < 400 and "Location" in response.headers):
+                raise self._failure(response)
+            url = _redirected(url, response.headers["Location"])
         raise SourceError("it redirects in a loop")
 
-    def _failure(self, answer: Answer) -> SourceError:
-        cause = f"HTTP {answer.status}"
+    def _failure(self, response: Response) -> SourceError:
+        cause = f"HTTP {response.status}"
         with suppress(ValidationError):
-            cause += ": " + one_line("; ".join(_Refusal.model_validate_json(answer.body).messages))
-        if not self._retry.is_retry("GET", answer.status):
-            return SourceError(cause)
-        kind = TooSlow if answer.status in (502, 504) else Passing
-        return kind(cause, answer.headers.get("Retry-After", ""))
+            cause += ": " + one_line("; ".join(_Refusal.model_validate_json(response.body).messages))
+        if not self._retry.is_retry("GET", response.status):
+            return (Refused if response.status in (400, 414) else SourceError)(cause)
+        kind = {429: RateLimited, 500: TooSlow, 502: TooSlow, 504: TooSlow}.get(
+            response.status, TransientError
+        )
+        return kind(cause, response.headers.get("Retry-After", ""))
 
-    def _exchange(self, url: str, accept: str) -> Answer:
+    def _exchange(self, url: str, accept: str) -> Response:
         """Wait from outside: a socket's timeout starts again with every byte, even one of a header."""
         allowed = self._timeout * DEADLINE_IN_TIMEOUTS
-        outcome: Future[Answer] = Future()
+        outcome: Future[Response] = Future()
         abandoned = threading.Event()
 
         def work() -> None:
@@ -136,13 +160,13 @@ class Http:
         except (requests.Timeout, urllib3.exceptions.TimeoutError):
             raise TooSlow(f"timed out: nothing arrived for {self._timeout:g} s") from None
         except urllib3.exceptions.HTTPError as error:
-            raise Passing(f"the response broke off ({_root_cause(error)})") from None
+            raise TransientError(f"the response broke off ({_root_cause(error)})") from None
         except (OSError, ValueError) as error:  # requests' own errors are both
-            raise Passing(f"the connection failed ({_root_cause(error)})") from None
+            raise TransientError(f"the connection failed ({_root_cause(error)})") from None
         finally:
             abandoned.set()
 
-    def _receive(self, url: str, accept: str, abandoned: threading.Event) -> Answer:
+    def _receive(self, url: str, accept: str, abandoned: threading.Event) -> Response:
         with self._session.get(url, headers={"Accept": accept}, timeout=self._timeout, stream=True) as reply:
             chunks, size = [], 0
             while not abandoned.is_set() and (chunk := reply.raw.read1(1 << 16, decode_content=True)):
@@ -150,7 +174,14 @@ class Http:
                     chunks.clear()  # or the traceback would keep them
                     raise SourceError(f"the response is too large: over {MAX_RESPONSE_BYTES >> 20} MiB")
                 chunks.append(chunk)
-            return Answer(reply.status_code, reply.headers, b"".join(chunks))
+            return Response(reply.status_code, reply.headers, b"".join(chunks), url)
+
+
+def _seconds_asked(retry_after: str) -> float:
+    try:
+        return urllib3.Retry().parse_retry_after(retry_after)
+    except (urllib3.exceptions.InvalidHeader, ValueError, OverflowError):
+        return 0
 
 
 def _redirected(url: str, location: str) -> str:

@@ -4,10 +4,12 @@ import datetime
 from typing import Protocol
 
 from ..records.proteins import Release
+from .http import Http
 
 
 class Source(Protocol):
     name: str
+    http: Http
     scope: str  # the query and fields, as in the releases that it gives
     refresh_after: datetime.timedelta | None  # download this often even without a signal
 

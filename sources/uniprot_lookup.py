@@ -1,22 +1,28 @@
 """What became of accessions. Active ones are found in bulk, then inactive ones, then the rest singly."""
 
+import logging
+import random
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
 from urllib.parse import urlencode
 
 from pydantic import BaseModel, TypeAdapter
 
+from ..common.batches import batches
 from ..common.errors import SourceError
 from ..common.progress import advance
 from ..records.lookups import Lookup, State
-from .answers import Answer, Passing, one_line
+from ..records.proteins import ACCESSION
 from .http import Http
-from .uniprot_pages import INACTIVE_NAMES, TSV, rows_of, tsv_query
-from .values import ACCESSION
+from .responses import RateLimited, Refused, Response, TransientError, one_line
+from .uniprot_pages import INACTIVE_NAMES, TSV, release_of, rows_of, tsv_query
 
-BATCH_SIZE = 100  # also the most OR terms that a query may have
-_MAX_FAILURES = 3  # in one batch; more mean that the service is down, not that an entry is odd
+log = logging.getLogger(__name__)
+
+BATCH_SIZE = 650  # UniProt takes 1,000, but this many of ten letters fill the 8 KB that servers allow a URL
+SEARCH_SIZE = 100  # the most OR terms that a query may have
+MAX_SINGLE = 200  # in one cycle
+_MAX_FAILURES = 3  # in a row; more mean that the service is down, not that an entry is odd
 _FIELDS = ("accession", "gene_primary", "protein_name")
 _STATES: dict[str, State] = {"MERGED": "merged", "DEMERGED": "demerged", "DELETED": "deleted"}
 _MERGED_INTO = re.compile(rf"/uniprotkb/({ACCESSION.pattern})\b")
@@ -42,25 +48,45 @@ _ENTRY, _RESULTS = TypeAdapter(_Entry), TypeAdapter(_Results)
 
 
 def look_up(http: Http, url: str, accessions: Iterable[str]) -> Iterator[list[Lookup]]:
-    wanted = list(dict.fromkeys(accessions))
-    for start in range(0, len(wanted), BATCH_SIZE):
-        batch = wanted[start : start + BATCH_SIZE]
-        found = {
-            text: Lookup(text, "unknown", reason="not a UniProt accession")
-            for text in batch
-            if not ACCESSION.fullmatch(text)
-        }
-        for step in (_active, _inactive, _singly):
-            if rest := [accession for accession in batch if accession not in found]:
-                found = {lookup.accession: lookup for lookup in step(http, url, rest)} | found
-        advance("Looking up accessions", start + len(batch), len(wanted))
-        yield [found[accession] for accession in batch]
+    wanted = [text for text in dict.fromkeys(accessions) if ACCESSION.fullmatch(text)]
+    left = dict.fromkeys(wanted)
+
+    def answered(lookups: Iterable[Lookup]) -> list[Lookup]:
+        fresh = [each for each in lookups if left.pop(each.accession, "not asked") is None]
+        advance("Looking up accessions", len(wanted) - len(left), len(wanted))
+        return fresh
+
+    yield from map(answered, _in_bulk(http, url, wanted))
+    try:
+        for batch in batches(list(left), SEARCH_SIZE):
+            yield answered(search_inactive(http, url, batch))
+    except RateLimited:
+        raise
+    except SourceError as fault:
+        log.info("The search for inactive entries failed: %s", fault)
+    # In a random order, lest the same few that always fail keep the others waiting.
+    for lookup in _singly(http, url, random.sample(list(left), min(len(left), MAX_SINGLE))):
+        yield answered([lookup])
+    advance("Looking up accessions", 1, 1)
 
 
-def _active(http: Http, url: str, accessions: Sequence[str]) -> list[Lookup]:
+def _in_bulk(
+    http: Http, url: str, accessions: Sequence[str], size: int = BATCH_SIZE
+) -> Iterator[list[Lookup]]:
+    for start in range(0, len(accessions), size):
+        try:
+            yield find_active(http, url, accessions[start : start + size])
+        except Refused:  # the limit is a setting of theirs
+            if size == SEARCH_SIZE:
+                raise
+            yield from _in_bulk(http, url, accessions[start:], SEARCH_SIZE)
+            return
+
+
+def find_active(http: Http, url: str, accessions: Sequence[str]) -> list[Lookup]:
     """This endpoint leaves out, without a word, whatever is not active."""
     query = tsv_query(_FIELDS, accessions=",".join(accessions))
-    rows = http.get(f"{url}/uniprotkb/accessions?{query}", lambda answer: rows_of(answer, _FIELDS), TSV)
+    rows = http.get(f"{url}/uniprotkb/accessions?{query}", lambda response: rows_of(response, _FIELDS), TSV)
     return [
         Lookup(accession, "active", gene=gene, name=name)
         for accession, gene, name in rows
@@ -68,50 +94,58 @@ def _active(http: Http, url: str, accessions: Sequence[str]) -> list[Lookup]:
     ]
 
 
-def _inactive(http: Http, url: str, accessions: Sequence[str]) -> list[Lookup]:
-    """A short cut, which saves thousands of single requests after one of UniProt's purges."""
+def search_inactive(http: Http, url: str, accessions: Sequence[str]) -> list[Lookup]:
+    """This saves thousands of single requests after one of UniProt's purges."""
     terms = " OR ".join(f"accession:{accession}" for accession in accessions)
     query = urlencode({"query": terms, "format": "json", "size": 500})
-    with suppress(SourceError):
-        entries = http.get(f"{url}/uniprotkb/search?{query}", lambda answer: answer.json(_RESULTS)).results
-        return [lookup for lookup in map(_verdict, entries) if lookup.state != "unknown"]
-    return []
+    entries = http.get(f"{url}/uniprotkb/search?{query}", lambda response: response.json(_RESULTS)).results
+    return list(filter(None, map(_lookup, entries)))
+
+
+def ask_for_one(http: Http, url: str, accession: str) -> Lookup:
+    return http.get(
+        f"{url}/uniprotkb/{accession}?format=json",
+        lambda response: _single(accession, response),
+        statuses=(200, 303, 400, 404),
+    )
 
 
 def _singly(http: Http, url: str, accessions: Sequence[str]) -> Iterator[Lookup]:
     failures = 0
     for accession in accessions:
         try:
-            yield http.get(
-                f"{url}/uniprotkb/{accession}?format=json",
-                lambda answer, accession=accession: _single(accession, answer),
-                statuses=(200, 303, 400, 404, 410),
-            )
+            yield ask_for_one(http, url, accession)
+            failures = 0
+        except RateLimited:
+            raise
         except SourceError as fault:
-            if (failures := failures + 1) >= _MAX_FAILURES:
-                raise
-            yield Lookup(accession, "unknown", reason=f"the look-up failed: {fault}")
+            log.info("No answer for %s: %s", accession, fault)
+            if (failures := failures + 1) == _MAX_FAILURES:
+                return
 
 
-def _single(accession: str, answer: Answer) -> Lookup:
-    successor = _MERGED_INTO.search(answer.headers.get("Location", ""))
-    if answer.status == 303 and successor and successor[1] != accession:
+def _single(accession: str, response: Response) -> Lookup:
+    successor = _MERGED_INTO.search(response.headers.get("Location", ""))
+    if response.status == 303 and successor and successor[1] != accession:
         return Lookup(accession, "merged", (successor[1],))
-    if answer.status != 200:
-        return Lookup(accession, "unknown", reason=f"UniProt answered HTTP {answer.status}")
-    lookup = _verdict(answer.json(_ENTRY))
+    if response.status in (400, 404):
+        release_of(response)  # without it, this is a gateway's error page, and says nothing of the accession
+        return Lookup(accession, "unknown")
+    lookup = _lookup(response.json(_ENTRY))
+    if lookup is None:
+        raise SourceError("the entry is inactive for a reason that we do not know")
     if lookup.accession == accession:
         return lookup
     if lookup.state == "active":  # a proxy followed the redirect for us
         return Lookup(accession, "merged", (lookup.accession,))
-    raise Passing("the answer is about another entry")
+    raise TransientError("the answer is about another entry")
 
 
-def _verdict(entry: _Entry) -> Lookup:
+def _lookup(entry: _Entry) -> Lookup | None:
     if entry.entryType.startswith("UniProtKB"):
         return Lookup(entry.primaryAccession, "active")
     reason = entry.inactiveReason
     if not reason or reason.inactiveReasonType not in _STATES:
-        return Lookup(entry.primaryAccession, "unknown", reason="UniProt gives no known reason")
+        return None
     state = _STATES[reason.inactiveReasonType]
     return Lookup(entry.primaryAccession, state, reason.mergeDemergeTo, one_line(reason.deletedReason))

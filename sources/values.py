@@ -4,10 +4,7 @@ import re
 import string
 from functools import lru_cache
 
-MAX_RESIDUES = 100_000  # titin has 35,000
-
-# From https://www.uniprot.org/help/accession_numbers
-ACCESSION = re.compile(r"[OPQ][0-9][A-Z0-9]{3}[0-9]|[A-NR-Z][0-9](?:[A-Z][A-Z0-9]{2}[0-9]){1,2}")
+from ..records.proteins import MAX_RESIDUES
 
 _UPPER_CASE = bytes.maketrans(string.ascii_lowercase.encode(), string.ascii_uppercase.encode())
 _GAPS = b"-.~" + string.whitespace.encode()
@@ -38,6 +35,14 @@ def protein_sequence(text: str) -> str:
         )
         raise BadValue(f"not a protein sequence: it has {stray!r} at position {position}")
     return residues.decode()
+
+
+def served_sequence(text: str) -> str:
+    """What a service holds is stored even if it is no protein sequence, and the audit then reports it."""
+    try:
+        return protein_sequence(text)
+    except BadValue:
+        return text.strip()
 
 
 def is_nucleic_acid(sequence: str) -> bool:

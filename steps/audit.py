@@ -1,14 +1,34 @@
-"""Audit a release's labels."""
+"""Audit a release's labels and sequences."""
 
-from ..analysis.audit import audit
+from ..analysis.invalid_sequences import invalid_sequences
+from ..common.errors import TooLittleData
 from ..records.proteins import UNIPROT
-from ..records.suspects import suspects_of
-from .step import Inputs, Product
+from .step import Inputs, Product, Step
 
 
 def run(inputs: Inputs) -> Product:
+    from ..analysis.audit import audit
+
     release, settings = inputs.release, inputs.settings
+    required = "sequence" in release.supplied and any(protein.sequence for protein in release.proteins)
+    invalid = list(invalid_sequences(release.proteins, required=required))
     # UniProt's other proteins are there to train the screen.
-    proteins = [p for p in release.proteins if p.is_gpcr] if release.source == UNIPROT else release.proteins
-    findings = audit(proteins, reference_species=settings.reference_species, seed=settings.seed)
-    return Product(suspects_of(findings, release), raised_by=inputs.snapshot.id)
+    proteins = [protein for protein in inputs.proteins if protein.is_gpcr or release.source != UNIPROT]
+    try:
+        return Product(
+            invalid + audit(proteins, reference_species=settings.reference_species, seed=settings.seed)
+        )
+    except TooLittleData as reason:
+        if not invalid:
+            raise
+        return Product(invalid, note=str(reason))
+
+
+STEP = Step(
+    "audit",
+    "Label audit",
+    "Proteins whose sequence disagrees with their family label. New ones come first, then the worst.",
+    most_cards=200,
+    run=run,
+    settings=("seed", "reference_species"),
+)

@@ -5,17 +5,15 @@ from collections.abc import Sequence
 
 from sqlmodel import Session
 
-from ..analysis.descriptors import EmbeddingUnavailable
-from ..analysis.evaluation import evaluate
 from ..common.errors import TooLittleData
-from ..models.embeddings import own_embedding, stored_embeddings
+from ..ledger.timeline import Timeline
 from ..records.labels import LabelPath, plain, show, within
-from ..records.proteins import Protein
+from ..records.proteins import UNIPROT, Protein
 from ..records.report import BranchEvaluation, Results
-from ..storage.changes import Timeline
+from ..storage.changes import stored_changes
 from ..storage.releases import before, load_families
 from ..storage.tables import Snapshot
-from .step import Inputs, Product
+from .step import Inputs, Product, Step
 
 
 def run(inputs: Inputs) -> Product:
@@ -31,19 +29,22 @@ def run(inputs: Inputs) -> Product:
 
 
 def _evaluate_branch(inputs: Inputs, name: str, notes: list[str]) -> BranchEvaluation:
+    from ..analysis.descriptors import EmbeddingUnavailable
+    from ..analysis.evaluation import evaluate
+    from ..models.embeddings import own_embedding, stored_embeddings
+
     release, options, seed = inputs.release, inputs.settings.evaluate, inputs.settings.seed
     with inputs.database.read() as session:
         branch = find_branch(session, inputs.snapshot, name)
-    # The paper's subtypes are receptor families, one level above the deepest.
-    depth = max(len(release.levels) - 2, len(branch))
-    members = [protein for protein in release.proteins if _takes_part(protein, branch, depth)]
+    depth = max(release.family_depth - 1, len(branch))  # the paper's subtypes are receptor families
+    members = [protein for protein in inputs.proteins if _takes_part(protein, branch, depth)]
     if not members:
         raise TooLittleData("no protein there has both a subtype and a sequence")
     embeddings = {}
     try:
         if "prot2vec" in options.descriptors:
             embeddings = dict(stored_embeddings(inputs.database, seed)) or own_embedding(
-                release.proteins, seed
+                inputs.proteins, seed
             )
     except EmbeddingUnavailable as reason:
         notes.append(str(reason))
@@ -64,10 +65,13 @@ def _takes_part(protein: Protein, branch: LabelPath, depth: int) -> bool:
 
 def find_branch(session: Session, snapshot: Snapshot, name: str) -> LabelPath:
     """The family that has this name or path now, or else had it last."""
-    timeline = Timeline(session, snapshot.source)
-    for release in [snapshot, *before(session, snapshot)]:
+    releases = [snapshot, *before(session, snapshot)]
+    timeline = Timeline(
+        [[each.id for each in releases[::-1]]], lambda *pair: stored_changes(session, *pair) or ()
+    )
+    for release in releases:
         if found := _named([family.path for family in load_families(session, release)], name):
-            return timeline.path(min(found, key=len), release.id, snapshot.id)
+            return timeline.path(min(found, key=len), release.id)
     raise TooLittleData("no release has a family of that name")
 
 
@@ -75,3 +79,12 @@ def _named(paths: Sequence[LabelPath], name: str) -> list[LabelPath]:
     """A name may leave out a closing remark, as "Class C" does for "Class C (Glutamate)"."""
     pattern = re.compile(rf"(.* > )?{re.escape(plain(name))}( \([^()]*\))?", re.IGNORECASE)
     return [path for path in paths if pattern.fullmatch(show(path))]
+
+
+STEP = Step(
+    "evaluate",
+    "Classifier evaluation",
+    run=run,
+    applies_to=lambda source: source != UNIPROT,
+    settings=("seed", "branches", "evaluate"),
+)

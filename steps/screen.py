@@ -1,18 +1,17 @@
-"""Retrain the screen on both sources, and judge each protein out of fold."""
+"""Retrain the screen on both sources, and score each protein out of fold."""
 
-from collections.abc import Sequence
-
-from ..analysis.evaluation import binary_scores, cross_validate_liao
-from ..analysis.screen import Training
 from ..common.errors import TooLittleData
-from ..models.screen import screen_model, training
-from ..records.proteins import UNIPROT, Protein
+from ..records.proteins import GPCRDB, UNIPROT
 from ..records.report import Results, ScreenComparison
-from ..records.suspects import suspects_of
-from .step import Inputs, Product
+from .step import Inputs, Product, Step
+
+PARTNERS = {GPCRDB: UNIPROT, UNIPROT: GPCRDB}
 
 
 def run(inputs: Inputs) -> Product:
+    from ..analysis.evaluation import binary_scores, cross_validate_liao
+    from ..models.screen import screen_model, training
+
     snapshots = [snapshot for snapshot in (inputs.snapshot, inputs.partner) if snapshot]
     source, seed = inputs.snapshot.source, inputs.settings.seed
     if all(snapshot.source != UNIPROT for snapshot in snapshots):
@@ -22,21 +21,23 @@ def run(inputs: Inputs) -> Product:
     comparison, note = None, ""
     if source == UNIPROT:
         try:
-            comparison = _beside_liao(inputs.release.proteins, trained, seed)
+            liao = cross_validate_liao(inputs.proteins, trained.folds, seed)
+            truth = {protein.key: bool(protein.is_gpcr) for protein in inputs.proteins}
+            ours = {key: trained.scores[UNIPROT][key] for key in liao.scores}
+            tables = [binary_scores(truth, scores, trained.folds) for scores in (ours, liao.scores)]
+            comparison = ScreenComparison(ours=tables[0], liao=tables[1], notes=liao.notes)
         except TooLittleData as reason:
             note = f"Liao's forest was left out: {reason}"
     return Product(
-        suspects_of(trained.findings[source], inputs.release),
-        raised_by=inputs.snapshot.id,
-        results=Results(screen_comparison=comparison),
-        screen_scores=trained.scores[source],
-        note=note,
+        trained.findings[source], Results(screen_comparison=comparison), trained.scores[source], note
     )
 
 
-def _beside_liao(proteins: Sequence[Protein], trained: Training, seed: int) -> ScreenComparison:
-    liao = cross_validate_liao(proteins, trained.folds, seed)
-    truth = {protein.key: bool(protein.is_gpcr) for protein in proteins}
-    ours = {key: trained.scores[UNIPROT][key] for key in liao.scores}
-    tables = [binary_scores(truth, scores, trained.folds) for scores in (ours, liao.scores)]
-    return ScreenComparison(ours=tables[0], liao=tables[1], notes=liao.notes)
+STEP = Step(
+    "screen",
+    "GPCR screen",
+    "Entries that are listed as GPCRs and do not look like one, or the other way round.",
+    run=run,
+    applies_to=lambda source: source in PARTNERS,
+    partners=PARTNERS,
+)

@@ -1,31 +1,62 @@
 """What a step is."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING
 
-from ..records.proteins import Release
-from ..records.report import Results
+from ..records.findings import Finding
+from ..records.proteins import Protein, Release
+from ..records.report import Results, StepInfo
 from ..records.settings import AnalysisSettings
-from ..records.suspects import Suspect
-from ..sources.uniprot import Uniprot
 from ..storage.database import Database
+from ..storage.releases import load_release
 from ..storage.tables import Snapshot
+
+if TYPE_CHECKING:
+    from ..sources.uniprot import Uniprot
 
 
 @dataclass(frozen=True)
 class Inputs:
     database: Database
     settings: AnalysisSettings
-    uniprot: Uniprot | None
+    uniprot: "Uniprot | None"  # for look-ups; None when that source is not polled
     snapshot: Snapshot
     partner: Snapshot | None
-    release: Release
+
+    @cached_property
+    def release(self) -> Release:
+        return self._load(self.snapshot)
+
+    @cached_property
+    def partner_release(self) -> Release | None:
+        return self._load(self.partner) if self.partner else None
+
+    @cached_property
+    def proteins(self) -> list[Protein]:
+        """The release's, with sequences that any analysis can read."""
+        return [protein.for_analysis() for protein in self.release.proteins]
+
+    def _load(self, snapshot: Snapshot) -> Release:
+        with self.database.read() as session:
+            return load_release(session, snapshot)
 
 
 @dataclass(frozen=True)
 class Product:
-    suspects: Sequence[Suspect] = ()
-    raised_by: int | None = None  # the release that its new findings date from; None for a baseline
+    findings: Sequence[Finding] = ()
     results: Results = field(default_factory=Results)
     screen_scores: Mapping[str, float] | None = None
     note: str = ""
+    incomplete: bool = False  # the next cycle runs it again
+
+
+@dataclass(frozen=True, kw_only=True)
+class Step(StepInfo):
+    """`run` raises TooLittleData to be skipped. It imports its analysis itself, as that is slow."""
+
+    run: Callable[[Inputs], Product] = lambda _: Product()
+    applies_to: Callable[[str], bool] = lambda _: True  # a source
+    partners: Mapping[str, str] = field(default_factory=dict)  # for a source, the other one that it draws on
+    settings: tuple[str, ...] = ("seed",)  # those that its results depend on

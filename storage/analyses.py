@@ -1,33 +1,38 @@
 """What each step has finished, and what it gave besides findings."""
 
 from collections.abc import Iterable, Mapping
+from typing import Any
 
-from sqlalchemy import delete, text
+from sqlalchemy import Select, delete, func, text
+from sqlalchemy import select as select_columns
+from sqlalchemy.orm import defer
 from sqlmodel import Session, col, select
 
 from ..common.batches import batches
 from ..records.evaluation import Score
 from ..records.lookups import Lookup
+from ..records.proteins import UNIPROT
 from ..records.report import PastScore
-from .releases import PER_STATEMENT, before, insert_rows
-from .tables import Analysis, Answer, Member, Record, ScreenScore, Snapshot
+from .releases import PER_STATEMENT, before, insert_rows, snapshots
+from .tables import Analysis, LookupRow, Member, Record, ScreenScore, Snapshot
 
 
-def analysis_of(session: Session, snapshot: Snapshot, step: str) -> Analysis | None:
-    return session.get(Analysis, (snapshot.id, step))
+def analyses(session: Session, source: str, step: str) -> list[Analysis]:
+    """Oldest first."""
+    query = select(Analysis).where(Analysis.source == source, Analysis.step == step)
+    return list(session.exec(query.options(defer(Analysis.results)).order_by(col(Analysis.id))))  # pyright: ignore[reportArgumentType]
 
 
-def previous_analysis(session: Session, snapshot: Snapshot, step: str) -> Analysis | None:
-    """The step's analysis of the latest earlier release that has one."""
-    earlier = (analysis_of(session, other, step) for other in before(session, snapshot))
-    return next((analysis for analysis in earlier if analysis and not analysis.skipped), None)
+def last_ids(*groups: Any) -> Select[int]:
+    """Select the last analysis of each step in each group, such as each source."""
+    return select_columns(func.max(Analysis.id)).group_by(col(Analysis.step), *groups)
 
 
 def analyses_shown(session: Session, snapshot: Snapshot) -> list[Analysis]:
-    """A release's own analyses, and the cross-check that it took part in."""
-    joined = (col(Analysis.partner_id) == snapshot.id) & (col(Analysis.step) == "crosscheck")
-    query = select(Analysis).where((col(Analysis.snapshot_id) == snapshot.id) | joined)
-    return list({row.step: row for row in session.exec(query.order_by(col(Analysis.snapshot_id)))}.values())
+    """Each step's last analysis of a release, or the last joint one that the release took part in."""
+    joined = (col(Analysis.partner_id) == snapshot.id) & col(Analysis.joint)
+    shown = last_ids().where((col(Analysis.snapshot_id) == snapshot.id) | joined)
+    return list(session.exec(select(Analysis).where(col(Analysis.id).in_(shown)).order_by(col(Analysis.id))))
 
 
 def save_screen_scores(session: Session, snapshot: Snapshot, scores: Mapping[str, float]) -> None:
@@ -59,15 +64,19 @@ def score_trend(session: Session, snapshot: Snapshot) -> list[PastScore]:
 
 
 def save_lookups(session: Session, uniprot: Snapshot, lookups: Iterable[Lookup]) -> None:
-    insert_rows(session, Answer, (lookup._asdict() | {"snapshot_id": uniprot.id} for lookup in lookups))
+    insert_rows(session, LookupRow, (lookup._asdict() | {"snapshot_id": uniprot.id} for lookup in lookups))
 
 
-def load_lookups(session: Session, uniprot: Snapshot, accessions: Iterable[str]) -> dict[str, Lookup]:
-    query = select(*(getattr(Answer, name) for name in Lookup._fields)).where(
-        Answer.snapshot_id == uniprot.id
+def load_lookups(
+    session: Session, accessions: Iterable[str], uniprot: Snapshot | None = None
+) -> dict[str, Lookup]:
+    """What UniProt said while it served that release, or else the last that it said."""
+    query = select(*(getattr(LookupRow, name) for name in Lookup._fields)).order_by(
+        col(LookupRow.snapshot_id)
     )
+    ids = [uniprot.id] if uniprot else [each.id for each in snapshots(session, UNIPROT)]
     found = (
-        session.exec(query.where(col(Answer.accession).in_(batch)))
+        session.exec(query.where(col(LookupRow.snapshot_id).in_(ids), col(LookupRow.accession).in_(batch)))
         for batch in batches(accessions, PER_STATEMENT)
     )
     return {row[0]: Lookup._make(row) for rows in found for row in rows}

@@ -4,6 +4,7 @@ import logging
 import sqlite3
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, closing, contextmanager
+from itertools import count
 from pathlib import Path
 
 from sqlalchemy import Connection, StaticPool, create_engine, event
@@ -71,6 +72,12 @@ class Database:
         finally:
             partial.unlink(missing_ok=True)
 
+    def keep_copy(self, occasion: str) -> Path:
+        """Back the database up beside itself."""
+        names = (self.path.with_name(f"{self.path.name}.{occasion}.{number}.bak") for number in count(1))
+        self.backup(name := next(name for name in names if not name.exists()))
+        return name
+
     def _on_begin(self, connection: Connection) -> None:
         connection.exec_driver_sql(self._begin)
 
@@ -112,14 +119,9 @@ class Database:
         if found == known[-1]:
             return
         if found is not None:
-            self.backup(self._backup_name(found))
+            log.info(
+                "Upgrading the database; the old format is kept as %s", self.keep_copy(f"format-{found}")
+            )
         with self.write() as session:
             session.connection().exec_driver_sql(f"PRAGMA application_id = {APPLICATION_ID}")
             migrations.upgrade(session.connection())
-
-    def _backup_name(self, revision: str) -> Path:
-        number = 1
-        while (name := self.path.with_name(f"{self.path.name}.format-{revision}.{number}.bak")).exists():
-            number += 1
-        log.info("Upgrading the database; the old format is kept as %s", name)
-        return name

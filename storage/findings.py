@@ -1,90 +1,187 @@
-"""Reading findings, with their proteins and decisions."""
+"""Saving findings, and reading them back with their proteins and decisions."""
 
 from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from functools import cache
+from typing import Any
 
 from pydantic import TypeAdapter
-from sqlalchemy import ColumnElement, column, table, tuple_
+from sqlalchemy import ColumnElement, delete, func, update
+from sqlalchemy import select as select_columns
 from sqlmodel import Session, col, select
 
 from ..records.evidence import Evidence
-from ..records.findings import Finding, FindingKind
-from ..records.labels import UNIPROT_LEVELS
+from ..records.findings import Finding, FindingKind, worst_first
+from ..records.kinds import KINDS
+from ..records.ledger import Outcome, Status, TrackedFinding, dispute
 from ..records.proteins import Protein
-from ..records.suspects import Action, Decision, Outcome, Standing, Suspect, worst_first
-from .releases import select_proteins, snapshots
-from .tables import Doubt, Judgement, Snapshot, Subject
+from .analyses import last_ids
+from .decisions import load_decisions
+from .releases import insert_rows, record_ids, select_proteins, snapshots
+from .tables import Analysis, DecisionRow, FindingMember, FindingRow, Record, Snapshot
 
 
 @cache
-def evidence_format() -> TypeAdapter[Evidence]:
+def _evidence_format() -> TypeAdapter[Evidence]:
     return TypeAdapter(Evidence)
 
 
 def is_current() -> ColumnElement[bool]:
-    """Holds for the findings of the latest release that each step has analysed."""
-    current = (
-        select(column("release_id"), column("step"))
-        .select_from(table("analyses"))
-        .where(column("is_current"))
+    """Holds for the findings of each step's last analysis of each source."""
+    return col(FindingRow.analysis_id).in_(last_ids(Analysis.source))
+
+
+def of_analysis(analysis: Analysis) -> ColumnElement[bool]:
+    return col(FindingRow.analysis_id) == analysis.id
+
+
+def releases_of(analysis: Analysis, kind: FindingKind) -> tuple[int | None, int | None]:
+    """The release that holds a finding's proteins, and the other one of a joint analysis."""
+    own, other = analysis.snapshot_id, analysis.partner_id if analysis.joint else None
+    return (other, own) if KINDS[kind].in_partner else (own, other)
+
+
+def load_findings(session: Session, *conditions: ColumnElement[bool]) -> list[TrackedFinding]:
+    """Worst first."""
+    execute, chosen = session.connection().execute, select(FindingRow.id).where(*conditions)
+    ours = col(FindingMember.finding_id).in_(chosen)
+    records = select_proteins(Record.id).where(
+        col(Record.id).in_(select(FindingMember.record_id).where(ours))
     )
-    return tuple_(col(Doubt.snapshot_id), col(Doubt.step)).in_(current)
+    proteins = {row[-1]: Protein._make(row[:-1]) for row in execute(records)}
+    decided = col(DecisionRow.id).in_(select(FindingMember.decision_id).where(ours))
+    decisions = {each.id: each for each in load_decisions(session, decided)}
+    members: dict[int, list[Any]] = defaultdict(list)
+    for row in execute(select_columns(FindingMember).where(ours).order_by(col(FindingMember.position))):
+        members[row.finding_id].append(row)
+    releases: dict[int | None, Snapshot] = {each.id: each for each in snapshots(session)}
+    columns = (
+        Analysis.id,
+        Analysis.source,
+        Analysis.step,
+        Analysis.snapshot_id,
+        Analysis.partner_id,
+        Analysis.joint,
+    )
+    analyses: dict[int, Any] = {row.id: row for row in execute(select_columns(*map(col, columns)))}
+
+    def tracked(row: Any) -> TrackedFinding:
+        analysis, kind, own = analyses[row.analysis_id], FindingKind(row.kind), members[row.id]
+        held = tuple(proteins[each.record_id] for each in own if each.record_id)
+        summaries = tuple(each.summary for each in own) if all(each.summary for each in own) else ()
+        evidence = _evidence_format().validate_json(row.evidence)
+        keys, (release, other) = tuple(protein.key for protein in held), releases_of(analysis, kind)
+        return TrackedFinding(
+            Finding(
+                kind, keys, row.label_path, row.proposed_path, row.score, row.summary, evidence, summaries
+            ),
+            held,
+            releases[release].levels,
+            row.key,
+            analysis.source,
+            analysis.step,
+            Status(row.status),
+            releases[row.since_id].label if row.since_id else "",
+            tuple(m.decision_id and decisions[m.decision_id]._replace(right_path=m.right_path) for m in own),
+            row.outcome and Outcome(row.outcome),
+            row.carried,
+            row.since_id,
+            release,
+            other,
+            row.id,
+        )
+
+    found = map(tracked, execute(select_columns(FindingRow).where(*conditions)))
+    return sorted(found, key=lambda each: worst_first(each.finding))
 
 
-def of_analysis(snapshot_id: int, step: str) -> ColumnElement[bool]:
-    return tuple_(col(Doubt.snapshot_id), col(Doubt.step)) == (snapshot_id, step)
-
-
-def load_doubts(session: Session, *conditions: ColumnElement[bool]) -> list[tuple[Doubt, Suspect]]:
-    """Findings, worst first, each as its row and as a record."""
-    members: dict[int, list[Protein]] = defaultdict(list)
-    subjects = select_proteins(Subject.doubt_id).join(Subject).join(Doubt).where(*conditions)
-    for *fields, doubt_id in session.connection().execute(subjects.order_by(col(Subject.position))):
-        members[doubt_id].append(Protein._make(fields))
-    releases = {snapshot.id: snapshot for snapshot in snapshots(session)}
-    rows = session.exec(select(Doubt, Judgement).outerjoin(Judgement).where(*conditions))
-    pairs = [(row, _suspect(row, members[row.id], judgement, releases)) for row, judgement in rows]
-    return sorted(pairs, key=lambda pair: worst_first(pair[1]))
-
-
-def load_suspects(session: Session, *conditions: ColumnElement[bool]) -> list[Suspect]:
-    return [suspect for _, suspect in load_doubts(session, *conditions)]
-
-
-def current_suspects(session: Session, source: str | None, *, everything: bool) -> list[Suspect]:
+def current_findings(session: Session, source: str | None, *, everything: bool) -> list[TrackedFinding]:
     """The open findings; with `everything`, the dismissed, baseline and unjudged ones too."""
-    conditions = [is_current(), col(Doubt.snapshot_id).in_([each.id for each in snapshots(session, source)])]
-    if not everything:
-        conditions.append(col(Doubt.status) != Standing.BASELINE)  # there can be tens of thousands
-    return [suspect for suspect in load_suspects(session, *conditions) if everything or suspect.is_open]
-
-
-def as_decision(row: Judgement) -> Decision:
-    return Decision(Action(row.action), row.label, row.note, row.time)
-
-
-def _suspect(
-    row: Doubt, proteins: list[Protein], judgement: Judgement | None, releases: dict[int, Snapshot]
-) -> Suspect:
-    release = releases[row.snapshot_id]
-    finding = Finding(
-        FindingKind(row.kind),
-        tuple(protein.key for protein in proteins),
-        row.label_path,
-        row.proposed_path,
-        row.score,
-        row.summary,
-        evidence_format().validate_json(row.evidence),
+    current = last_ids(Analysis.source).where(*[col(Analysis.source) == source] * bool(source))
+    return load_findings(
+        session,
+        col(FindingRow.analysis_id).in_(current),
+        *[col(FindingRow.is_open).is_(True)] * (not everything),
     )
-    return Suspect(
-        finding,
-        tuple(proteins),
-        UNIPROT_LEVELS if finding.kind == FindingKind.MISSING_FROM_GPCRDB else release.levels,
-        row.key,
-        release.source,
-        row.step,
-        Standing(row.status),
-        releases[row.since_id].label if row.since_id else "",
-        as_decision(judgement) if judgement else None,
-        Outcome(row.outcome) if row.outcome else None,
+
+
+def earlier_findings(session: Session, analyses: Sequence[Analysis]) -> list[TrackedFinding]:
+    """The last that these analyses said of each protein and of each label, oldest first."""
+    last = (
+        select(func.max(FindingRow.id))
+        .join(FindingMember)
+        .where(col(FindingRow.analysis_id).in_([each.id for each in analyses]))
+        .group_by(
+            col(FindingRow.kind),
+            func.coalesce(
+                FindingMember.record_id, col(FindingRow.label_path).concat(FindingRow.proposed_path)
+            ),
+        )
     )
+    pending = select(FindingRow.id).where(
+        col(FindingRow.analysis_id).in_([each.id for each in analyses[-1:]])
+    )
+    found = load_findings(session, col(FindingRow.id).in_(last.union(pending)))
+    return sorted(found, key=lambda each: each.id)
+
+
+def save_findings(session: Session, analysis: Analysis, findings: Sequence[TrackedFinding]) -> None:
+    session.exec(delete(FindingRow).where(of_analysis(analysis)))
+    levels: dict[int | None, tuple[str, ...]] = {each.id: each.levels for each in snapshots(session)}
+    first_id = 1 + (session.exec(select(func.max(FindingRow.id))).one() or 0)
+    records = iter(record_ids(session, [protein for each in findings for protein in each.proteins]))
+    rows, members = [], []
+    for finding_id, each in enumerate(findings, first_id):
+        finding = each.finding
+        at_fault = dispute(finding.label, finding.proposed, levels[releases_of(analysis, finding.kind)[0]])
+        rows.append(
+            {name: getattr(each, name) for name in ("key", "carried", "status", "is_open", "since_id")}
+            | {name: getattr(finding, name) for name in ("kind", "score", "summary")}
+            | at_fault._asdict()
+            | {"label_path": finding.label, "proposed_path": finding.proposed}
+            | {"id": finding_id, "analysis_id": analysis.id}
+            | {"evidence": _evidence_format().dump_json(finding.evidence, exclude_defaults=True).decode()}
+        )
+        members += [
+            {
+                "finding_id": finding_id,
+                "position": position,
+                "record_id": next(records) if protein.key else None,
+                "summary": finding.summary_of(position) if len(finding.members) > 1 else "",
+                "decision_id": decision and decision.id,
+                "right_path": decision.right_path if decision else (),
+            }
+            for position, (protein, decision) in enumerate(each.members)
+        ]
+    insert_rows(session, FindingRow, rows)
+    insert_rows(session, FindingMember, members)
+
+
+def save_status(session: Session, finding: TrackedFinding) -> None:
+    """After a decision."""
+    state = {"id": finding.id, "status": finding.status, "is_open": finding.is_open}
+    members = [
+        {
+            "finding_id": finding.id,
+            "position": at,
+            "decision_id": decision.id,
+            "right_path": decision.right_path,
+        }
+        for at, decision in enumerate(finding.decisions)
+        if decision
+    ]
+    session.exec(update(FindingRow), params=[state])
+    session.exec(update(FindingMember), params=members)
+
+
+def save_outcomes(session: Session, outcomes: Mapping[int, Outcome], snapshot_id: int) -> None:
+    rows = [
+        {"id": finding_id, "outcome": each, "outcome_id": snapshot_id}
+        for finding_id, each in outcomes.items()
+    ]
+    if rows:
+        session.exec(update(FindingRow), params=rows)
+
+
+def clear_outcomes(session: Session, analysis: Analysis) -> None:
+    session.exec(update(FindingRow).where(of_analysis(analysis)).values(outcome=None, outcome_id=None))

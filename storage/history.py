@@ -7,12 +7,13 @@ from sqlmodel import Session, col, or_, select
 
 from ..common.errors import InputError
 from ..records.changes import Change
+from ..records.ledger import Decision, TrackedFinding
 from ..records.proteins import Protein
-from ..records.suspects import Decision, Suspect
 from .changes import load_changes
-from .findings import as_decision, load_doubts
+from .decisions import load_decisions
+from .findings import load_findings
 from .releases import select_proteins, snapshots
-from .tables import Delta, Doubt, Judgement, Member, Record, Snapshot, Subject
+from .tables import ChangeRow, DecisionRow, FindingMember, FindingRow, Member, Record, Snapshot
 
 
 @dataclass(frozen=True)
@@ -23,7 +24,7 @@ class Appearance:
     snapshot: Snapshot
     protein: Protein | None
     changes: list[Change]
-    suspects: list[Suspect]
+    findings: list[TrackedFinding]
     decisions: list[Decision]
 
 
@@ -48,8 +49,8 @@ def _all_keys(session: Session, key: str) -> set[str]:
     keys, fresh = set(), {key}
     while fresh:
         keys |= fresh
-        linked = or_(col(Delta.old_key).in_(fresh), col(Delta.new_key).in_(fresh))
-        pairs = session.exec(select(Delta.old_key, Delta.new_key).where(linked))
+        linked = or_(col(ChangeRow.old_key).in_(fresh), col(ChangeRow.protein).in_(fresh))
+        pairs = session.exec(select(ChangeRow.old_key, ChangeRow.new_key).where(linked))
         fresh = {each for pair in pairs for each in pair if each} - keys
     return keys
 
@@ -60,22 +61,28 @@ def _appearances(session: Session, keys: set[str]) -> list[Appearance]:
     # Naming every release lets SQLite use the members' primary key.
     held = select_proteins(Member.snapshot_id).join(Member)
     held = held.where(ours, col(Member.snapshot_id).in_([snapshot.id for snapshot in releases]))
-    proteins, changes, suspects, decisions = (defaultdict(list) for _ in range(4))
+    proteins, changes, decisions = (defaultdict(list) for _ in range(3))
     for *fields, at in session.connection().execute(held):
         proteins[at].append(Protein._make(fields))
-    for at, change in load_changes(session, or_(col(Delta.old_key).in_(keys), col(Delta.new_key).in_(keys))):
+    for at, change in load_changes(
+        session, or_(col(ChangeRow.old_key).in_(keys), col(ChangeRow.protein).in_(keys))
+    ):
         if change.field != "key":
             changes[at].append(change)
-    doubts = session.exec(select(Subject.doubt_id).join(Record).where(ours)).all()
-    for row, suspect in load_doubts(session, col(Doubt.id).in_(doubts)):
-        suspects[row.snapshot_id].append(suspect)
-    for row in session.exec(select(Judgement).order_by(col(Judgement.id))):
-        if any(key in keys for _, key, *_ in row.cases):
-            decisions[row.snapshot_id].append(as_decision(row))
+    findings: dict[int | None, dict[str, TrackedFinding]] = defaultdict(dict)
+    named = col(FindingRow.id).in_(
+        session.exec(select(FindingMember.finding_id).join(Record).where(ours)).all()
+    )
+    for finding in sorted(load_findings(session, named), key=lambda each: each.id):  # a later analysis wins
+        findings[finding.release_id][finding.key] = finding
+    for decision in load_decisions(session, col(DecisionRow.protein).in_(keys)):
+        decisions[decision.release_id].append(decision)
     holder = next(proteins[each.id][0].key for each in reversed(releases) if proteins[each.id])
     return [
-        Appearance(holder, each, protein, changes[each.id], suspects[each.id], decisions[each.id])
+        Appearance(
+            holder, each, protein, changes[each.id], list(findings[each.id].values()), decisions[each.id]
+        )
         for each in releases
-        if proteins[each.id] or changes[each.id] or suspects[each.id]
+        if proteins[each.id] or changes[each.id] or findings[each.id] or decisions[each.id]
         for protein in proteins[each.id] or [None]
     ]

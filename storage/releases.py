@@ -15,8 +15,8 @@ from ..common.batches import batches
 from ..common.digests import digest
 from ..common.errors import InputError
 from ..records.labels import show
-from ..records.proteins import GPCRDB, UNIPROT, Family, Protein, Release
-from .tables import Label, Member, Node, Record, Sequence, Snapshot
+from ..records.proteins import GPCRDB, UNIPROT, Family, Protein, Release, scope_changed
+from .tables import Label, Member, Node, Record, Repeat, Sequence, Snapshot
 
 T = TypeVar("T")
 
@@ -72,6 +72,9 @@ def find_snapshot(session: Session, source: str, label: str | None = None) -> Sn
     for snapshot in reversed(held):
         if label in (None, snapshot.label):
             return snapshot
+    for repeat in repeats_of(session, source):
+        if label == repeat.label:
+            return session.get_one(Snapshot, repeat.snapshot_id)
     raise InputError(f"{source} has no release {label!r}. It has: {', '.join(s.label for s in held)}")
 
 
@@ -104,20 +107,23 @@ def proteins_by_accession(session: Session, snapshot: Snapshot, accessions: Iter
     return [Protein._make(row) for query in queries for row in session.connection().execute(query)]
 
 
+def protein_by_key(session: Session, snapshot_id: int, key: str) -> Protein | None:
+    held = (
+        select_proteins().join(Member).where(col(Member.snapshot_id) == snapshot_id, col(Record.key) == key)
+    )
+    return next((Protein._make(row) for row in session.connection().execute(held) if row.key == key), None)
+
+
 def store_release(session: Session, release: Release) -> tuple[Snapshot, bool]:
     """Give the release's row, and whether it is new: a repeat of the one before it is not stored."""
     digests = [record_digest(protein) for protein in release.proteins]
-    paths = sorted(family.path for family in release.families)
-    content = digest(json.dumps([b"".join(sorted(digests)).hex(), paths]))
-    held = snapshots(session, release.source)
-    earlier = [snapshot for snapshot in held if snapshot.date <= release.date]
+    content = content_digest(release, digests)
+    earlier = [snapshot for snapshot in snapshots(session, release.source) if snapshot.date <= release.date]
     if earlier and _repeats(release, content, earlier[-1]):
         return earlier[-1], False
-    taken = {snapshot.label for snapshot in held}
-    labels = chain([release.label], (f"{release.label}.{number}" for number in count(2)))
     snapshot = Snapshot(
         source=release.source,
-        label=next(label for label in labels if label not in taken),
+        label=free_label(session, release.source, release.label),
         date=release.date,
         stored_at=datetime.now(UTC),
         scope=release.scope,
@@ -129,6 +135,21 @@ def store_release(session: Session, release: Release) -> tuple[Snapshot, bool]:
     session.flush()
     _store_content(session, snapshot.id, release, dict(zip(digests, release.proteins, strict=True)))
     return snapshot, True
+
+
+def free_label(session: Session, source: str, label: str) -> str:
+    taken = {snapshot.label for snapshot in snapshots(session, source)}
+    return next(each for each in chain([label], (f"{label}.{n}" for n in count(2))) if each not in taken)
+
+
+def content_digest(release: Release, digests: Iterable[bytes]) -> bytes:
+    paths = sorted(family.path for family in release.families)
+    return digest(json.dumps([b"".join(sorted(digests)).hex(), paths]))
+
+
+def repeats_of(session: Session, source: str) -> list[Repeat]:
+    query = select(Repeat).join(Snapshot).where(Snapshot.source == source)
+    return list(session.exec(query.order_by(col(Repeat.date), col(Repeat.id))))
 
 
 def record_digest(protein: Protein) -> bytes:
@@ -152,7 +173,7 @@ def _repeats(release: Release, content: bytes, held: Snapshot) -> bool:
     if release.source == UNIPROT and release.scope:
         # UniProt names its own releases: a new name is a new release, even if our part of it is the same.
         return (release.label, release.scope) == (held.label.partition(".")[0], held.scope)
-    return release.scope == held.scope or not (release.scope and held.scope)
+    return not scope_changed(held.scope, release.scope)
 
 
 def _store_content(

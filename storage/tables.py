@@ -5,9 +5,10 @@ import json
 from functools import lru_cache
 from typing import Any
 
-from sqlalchemy import JSON, Index, String, TypeDecorator, UniqueConstraint
+from sqlalchemy import JSON, String, TypeDecorator, UniqueConstraint
 from sqlmodel import Field, SQLModel
 
+from ..records.changes import Edit
 from ..records.labels import LabelPath
 
 COMPACT = {"sqlite_with_rowid": False}
@@ -31,11 +32,35 @@ def _names(text: str) -> tuple[str, ...]:
     return tuple(json.loads(text))
 
 
+class Edits(TypeDecorator[tuple[Edit, ...]]):
+    impl = String
+    cache_ok = True
+
+    def process_bind_param(self, value: tuple[Edit, ...] | None, dialect: object) -> str | None:
+        return json.dumps(value, separators=(",", ":")) if value else None
+
+    def process_result_value(self, value: str | None, dialect: object) -> tuple[Edit, ...]:
+        return tuple(map(Edit._make, json.loads(value))) if value else ()
+
+
+class Identifier(TypeDecorator[str]):
+    """A name that views join on. An empty one is NULL, for `nullif` in a view would hide its index."""
+
+    impl = String(collation="NOCASE")
+    cache_ok = True
+
+    def process_bind_param(self, value: str | None, dialect: object) -> str | None:
+        return value or None
+
+    def process_result_value(self, value: str | None, dialect: object) -> str:
+        return value or ""
+
+
 class Numbered(SQLModel):
     id: int = Field(default=None, primary_key=True)
 
 
-# What the sources held. Rows are only ever added, and each thing is stored once.
+# What the sources held. Each thing is stored once, and only `forget` takes any away.
 
 
 class Sequence(Numbered, table=True):
@@ -53,8 +78,8 @@ class Record(Numbered, table=True):
 
     digest: bytes = Field(unique=True)
     key: str = Field(sa_type=String(collation="NOCASE"), index=True)
-    accession: str = Field(sa_type=String(collation="NOCASE"), index=True)
-    entry_name: str = Field(sa_type=String(collation="NOCASE"), index=True)
+    accession: str = Field(sa_type=Identifier, nullable=True, index=True)
+    entry_name: str = Field(sa_type=Identifier, nullable=True, index=True)
     species: str
     label_id: int = Field(foreign_key="label.id")
     sequence_id: int = Field(foreign_key="sequence.id")
@@ -83,6 +108,14 @@ class Snapshot(Numbered, table=True):
     proteins: int
 
 
+class Repeat(Numbered, table=True):
+    """An import with the content of the release before it. It is stored when another comes between."""
+
+    snapshot_id: int = Field(foreign_key="snapshot.id")
+    label: str
+    date: datetime.date
+
+
 class Member(SQLModel, table=True):
     __table_args__ = COMPACT
 
@@ -101,92 +134,37 @@ class Node(SQLModel, table=True):
     slug: str
 
 
-class Judgement(Numbered, table=True):
-    """A curator's decision. It names what was judged, so it outlives any row of findings."""
-
-    snapshot_id: int = Field(foreign_key="snapshot.id")  # whose names the cases use
-    cases: list[Any] = Field(sa_type=JSON)
-    finding_key: str
-    action: str
-    label: str
-    note: str
-    time: datetime.datetime
-
-
 # What is derived from the releases, and can be derived again.
 
 
 class Comparison(SQLModel, table=True):
-    """Says against which release a release's changes were derived."""
+    """Says against which release, and how, a release's changes were derived."""
 
     snapshot_id: int = Field(foreign_key="snapshot.id", primary_key=True)
     previous_id: int = Field(foreign_key="snapshot.id")
+    fingerprint: str  # of the code that derived them
 
 
-class Delta(Numbered, table=True):
+class ChangeRow(Numbered, table=True):
     """One change or, where `field` is "key", the link to a protein whose key alone is new."""
+
+    __tablename__: Any = "change"
 
     snapshot_id: int = Field(foreign_key="snapshot.id", index=True)
     kind: str
+    protein: str = Field(sa_type=Identifier, nullable=True, index=True)  # its newest key
     old_key: str = Field(index=True)
-    new_key: str = Field(index=True)
-    accession: str
-    entry_name: str
+    new_key: str
+    accession: str = Field(sa_type=Identifier, nullable=True, index=True)
+    entry_name: str = Field(sa_type=Identifier, nullable=True, index=True)
+    species: str
     old: str
     new: str
     field: str
     old_path: LabelPath = Field(sa_type=Names)
     new_path: LabelPath = Field(sa_type=Names)
     detail: str
-
-
-class Analysis(SQLModel, table=True):
-    """One step that ran to its end on one release."""
-
-    snapshot_id: int = Field(foreign_key="snapshot.id", primary_key=True)
-    step: str = Field(primary_key=True)
-    partner_id: int | None = Field(foreign_key="snapshot.id")  # the other source's release, if it took part
-    skipped: bool
-    note: str  # why it was skipped, or what it left out
-    fingerprint: str  # of the code, the libraries and the settings
-    finished_at: datetime.datetime
-    settings: dict[str, Any] = Field(sa_type=JSON)
-    versions: dict[str, str] = Field(sa_type=JSON)
-    results: dict[str, Any] = Field(sa_type=JSON)
-
-
-class Doubt(Numbered, table=True):
-    """One finding of one analysis."""
-
-    __table_args__ = (Index("ix_doubt_analysis", "snapshot_id", "step"),)
-
-    snapshot_id: int = Field(foreign_key="snapshot.id")
-    step: str
-    kind: str
-    level: str
-    label: str
-    proposed: str
-    label_path: LabelPath = Field(sa_type=Names)
-    proposed_path: LabelPath = Field(sa_type=Names)
-    score: float
-    summary: str
-    key: str = Field(index=True)
-    status: str
-    since_id: int | None = Field(foreign_key="snapshot.id", index=True)  # None in a baseline
-    judgement_id: int | None = Field(foreign_key="judgement.id")
-    outcome: str | None = None
-    outcome_id: int | None = Field(default=None, foreign_key="snapshot.id", index=True)
-    evidence: str  # JSON
-
-
-class Subject(SQLModel, table=True):
-    """One member of a finding."""
-
-    __table_args__ = COMPACT
-
-    doubt_id: int = Field(foreign_key="doubt.id", ondelete="CASCADE", primary_key=True)
-    position: int = Field(primary_key=True)
-    record_id: int = Field(foreign_key="record.id", index=True)
+    edits: tuple[Edit, ...] = Field(sa_type=Edits, nullable=True)
 
 
 class ScreenScore(SQLModel, table=True):
@@ -197,9 +175,10 @@ class ScreenScore(SQLModel, table=True):
     basis_points: int  # a whole number takes a quarter of a float's room
 
 
-class Answer(SQLModel, table=True):
+class LookupRow(SQLModel, table=True):
     """What UniProt said of one accession while it served one release."""
 
+    __tablename__: Any = "lookup"
     __table_args__ = COMPACT
 
     snapshot_id: int = Field(foreign_key="snapshot.id", primary_key=True)
@@ -209,6 +188,91 @@ class Answer(SQLModel, table=True):
     reason: str
     gene: str
     name: str
+
+
+# The ledger. Analyses and decisions are only ever added, and each analysis keeps its findings.
+
+
+class Analysis(Numbered, table=True):
+    """One step on one release. A source's analyses of a step follow each other by id."""
+
+    source: str
+    step: str
+    snapshot_id: int = Field(foreign_key="snapshot.id")
+    partner_id: int | None = Field(foreign_key="snapshot.id")  # the other source's release, if it took part
+    joint: bool  # it belongs to that release too
+    arrival_id: int = Field(foreign_key="snapshot.id")  # the one of the two whose arrival called for it
+    baseline: bool = False
+    state: str  # "not_run" only carries confirmed findings on, when the step failed or is switched off
+    note: str = ""  # why it was skipped, or what it left out
+    fingerprint: str = ""  # of the code, the libraries and the settings
+    finished_at: datetime.datetime
+    settings: dict[str, Any] = Field(default_factory=dict, sa_type=JSON)
+    versions: dict[str, str] = Field(default_factory=dict, sa_type=JSON)
+    results: dict[str, Any] = Field(default_factory=dict, sa_type=JSON)
+
+
+class FindingRow(Numbered, table=True):
+    __tablename__: Any = "finding"
+
+    analysis_id: int = Field(foreign_key="analysis.id", index=True)
+    key: str = Field(index=True)
+    kind: str
+    level: str
+    label: str
+    proposed: str
+    label_path: LabelPath = Field(sa_type=Names)
+    proposed_path: LabelPath = Field(sa_type=Names)
+    score: float
+    summary: str
+    carried: bool
+    status: str
+    is_open: bool
+    since_id: int | None = Field(foreign_key="snapshot.id", index=True)  # None in a baseline
+    outcome: str | None = None
+    outcome_id: int | None = Field(default=None, foreign_key="snapshot.id", index=True)
+    evidence: str  # JSON
+
+
+class FindingMember(SQLModel, table=True):
+    """A finding about labels alone has one member, without a record."""
+
+    __tablename__: Any = "finding_member"
+    __table_args__ = COMPACT
+
+    finding_id: int = Field(foreign_key="finding.id", ondelete="CASCADE", primary_key=True)
+    position: int = Field(primary_key=True)
+    record_id: int | None = Field(foreign_key="record.id", index=True)
+    summary: str  # its own evidence, in a group
+    decision_id: int | None = Field(foreign_key="decision.id")
+    right_path: LabelPath = Field(sa_type=Names)  # that decision's, under the names of the finding's release
+
+
+class DecisionRow(Numbered, table=True):
+    """It names all that was judged, so it needs no row of findings."""
+
+    __tablename__: Any = "decision"
+
+    source: str
+    step: str
+    release: str  # the label of the one under review
+    release_id: int | None = Field(
+        foreign_key="snapshot.id"
+    )  # whose names it uses; None if all are forgotten
+    other_release_id: int | None = Field(foreign_key="snapshot.id")
+    finding: str
+    kind: str
+    protein: str
+    label: LabelPath = Field(sa_type=Names)
+    proposed: LabelPath = Field(sa_type=Names)
+    sequence: str
+    summary: str
+    action: str
+    right_path: LabelPath = Field(sa_type=Names)
+    right_label: str
+    note: str
+    by: str
+    time: datetime.datetime
 
 
 # The state of the service.
@@ -242,7 +306,7 @@ class Publication(SQLModel, table=True):
     snapshot_id: int = Field(foreign_key="snapshot.id", primary_key=True)
     stamp: str = ""  # of what the written report shows
     announced: bool = False
-    announced_steps: tuple[str, ...] = Field(default=(), sa_type=Names)
+    told: tuple[str, ...] = Field(default=(), sa_type=Names)  # the keys of the new findings that were mailed
 
 
 class Message(Numbered, table=True):

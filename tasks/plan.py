@@ -5,53 +5,36 @@ from dataclasses import dataclass
 from sqlmodel import Session
 
 from ..common.provenance import fingerprint
-from ..records.proteins import GPCRDB, UNIPROT
-from ..records.settings import AnalysisSettings, StepName
-from ..storage.analyses import analysis_of, previous_analysis
-from ..storage.releases import snapshot_in_use
-from ..storage.tables import Analysis, Snapshot
+from ..records.report import StepState
+from ..records.settings import AnalysisSettings
+from ..steps.step import Step
+from ..storage.analyses import analyses
+from ..storage.releases import before, snapshot_in_use
+from ..storage.tables import Snapshot
 
 
 @dataclass(frozen=True)
 class Job:
-    step: StepName
+    step: str
     snapshot_id: int
     partner_id: int | None  # the other source's release, for the steps that use both
 
 
-def applies(step: StepName, source: str) -> bool:
-    match step:
-        case "screen":
-            return source in (GPCRDB, UNIPROT)
-        case "crosscheck":
-            return source == GPCRDB  # it is GPCRdb that would act on the findings
-        case "evaluate" | "motifs":
-            return source != UNIPROT
-        case "audit":
-            return True
-
-
-def partner_of(session: Session, step: StepName, source: str, *, gpcrdb_on: bool) -> Snapshot | None:
-    if step not in ("screen", "crosscheck"):
-        return None
-    return snapshot_in_use(session, UNIPROT if source == GPCRDB else GPCRDB, gpcrdb_on=gpcrdb_on)
+def settings_of(step: Step, settings: AnalysisSettings) -> dict[str, object]:
+    return settings.model_dump(mode="json", include=set(step.settings))
 
 
 def plan(
-    session: Session, step: StepName, snapshot: Snapshot, settings: AnalysisSettings, *, gpcrdb_on: bool
-) -> list[Job]:
-    current = fingerprint(settings.of_step(step))
-    partner = partner_of(session, step, snapshot.source, gpcrdb_on=gpcrdb_on)
-    job = Job(step, snapshot.id, partner.id if partner else None)
-    done = analysis_of(session, snapshot, step)
-    if done and done.fingerprint == current and not _awaits_partner(done, job):
-        return []
-    previous = previous_analysis(session, snapshot, step)
-    if previous and previous.fingerprint != current and step in ("audit", "screen", "crosscheck"):
-        # Findings are compared only when the same model made both, lest an upgrade pose as news.
-        return [Job(step, previous.snapshot_id, previous.partner_id), job]
-    return [job]
-
-
-def _awaits_partner(done: Analysis, job: Job) -> bool:
-    return done.partner_id != job.partner_id and (done.skipped or job.step == "crosscheck")
+    session: Session, step: Step, snapshot: Snapshot, settings: AnalysisSettings, *, gpcrdb_on: bool
+) -> Job | None:
+    other = step.partners.get(snapshot.source)
+    partner = snapshot_in_use(session, other, gpcrdb_on=gpcrdb_on) if other else None
+    job = Job(step.name, snapshot.id, partner.id if partner else None)
+    last = next(reversed(analyses(session, snapshot.source, step.name)), None)
+    if last is None or last.snapshot_id in (each.id for each in before(session, snapshot)):
+        return job
+    if last.snapshot_id != snapshot.id:
+        return None  # the ledger has moved on to a later release
+    awaits_partner = last.partner_id != job.partner_id and (step.joint or last.state == StepState.SKIPPED)
+    is_stale = last.fingerprint != fingerprint(settings_of(step, settings))
+    return job if is_stale or awaits_partner or last.state == StepState.INCOMPLETE else None

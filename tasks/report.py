@@ -11,22 +11,24 @@ from sqlmodel import Session, col
 
 from ..common.digests import digest
 from ..common.progress import waiting
-from ..common.provenance import versions
+from ..common.provenance import fingerprint
+from ..records.findings import worst_first
+from ..records.ledger import Outcome, Status, TrackedFinding
 from ..records.lookups import Lookup
-from ..records.proteins import UNIPROT, source_title
+from ..records.proteins import UNIPROT, scope_changed, source_title
 from ..records.report import Report, Results, StepState, StepSummary
-from ..records.settings import STEP_NAMES, Presentation
-from ..records.suspects import Outcome, Standing, Suspect, worst_first
+from ..records.settings import Presentation
 from ..reports import report_path, write_report
+from ..steps import FLAGS, STEPS
 from ..storage.analyses import analyses_shown, load_lookups, score_trend
 from ..storage.database import Database
 from ..storage.decisions import last_decision_id
-from ..storage.findings import load_suspects, of_analysis
+from ..storage.findings import load_findings, of_analysis
 from ..storage.publications import publication_of
 from ..storage.releases import before, latest_snapshots, load_release, proteins_by_accession
-from ..storage.tables import Doubt, Publication, Snapshot
+from ..storage.tables import DecisionRow, FindingRow, Publication, Snapshot
 from ..storage.tasks import all_tasks
-from .compare import compare, scope_changed
+from .compare import compare
 
 
 @dataclass(frozen=True)
@@ -55,25 +57,26 @@ def gather(
     """The report on a release, compared with the one before it or with `against`."""
     earlier = against or next(iter(before(session, snapshot)), None)
     release, previous = load_release(session, snapshot), load_release(session, earlier) if earlier else None
-    suspects = _suspects(session, snapshot)
+    findings = _findings(session, snapshot)
     results = {
         name: value for row in analyses_shown(session, snapshot) for name, value in row.results.items()
     }
-    ended = col(Doubt.outcome_id) == snapshot.id, col(Doubt.outcome) != Outcome.STILL_OPEN
+    ended = col(FindingRow.outcome_id) == snapshot.id, col(FindingRow.outcome) != Outcome.STILL_OPEN
     return Report(
         release=release,
         previous=previous,
-        scope_changed=scope_changed(previous, release),
+        scope_changed=bool(previous and scope_changed(previous.scope, release.scope)),
         diff=compare(previous, release),
         steps=step_summaries(session, snapshot, presentation),
-        suspects=suspects,
-        closed=tuple(load_suspects(session, *ended)),
-        lookups=present_names(session, suspects),
+        findings=findings,
+        closed=tuple(load_findings(session, *ended)),
+        lookups=present_names(session, findings),
         results=TypeAdapter(Results).validate_python(results),
         score_trend=tuple(score_trend(session, snapshot)),
         command=presentation.command,
         sample=presentation.sample,
         rendered_at=datetime.now(UTC),
+        last_decision_id=last_decision_id(session),
     )
 
 
@@ -81,11 +84,11 @@ def _stamp(session: Session, snapshot: Snapshot, presentation: Presentation) -> 
     """A cheap digest of what the report shows, to tell whether the written one is out of date."""
     analyses = analyses_shown(session, snapshot)
     shown = [
-        [each.id for each in before(session, snapshot)[:1]],
+        [(each.id, each.label, each.date) for each in (snapshot, *before(session, snapshot)[:1])],
         [row.finished_at for row in analyses],
-        [(each.step, each.state) for each in step_summaries(session, snapshot, presentation)],
-        last_decision_id(session, [row.snapshot_id for row in analyses]),
-        versions()["gpcrwatch"],
+        [(each.step.name, each.state) for each in step_summaries(session, snapshot, presentation)],
+        last_decision_id(session, col(DecisionRow.source).in_([row.source for row in analyses])),
+        fingerprint(),
     ]
     return digest(json.dumps(shown, default=str)).hex()
 
@@ -93,43 +96,40 @@ def _stamp(session: Session, snapshot: Snapshot, presentation: Presentation) -> 
 def step_summaries(
     session: Session, snapshot: Snapshot, presentation: Presentation
 ) -> tuple[StepSummary, ...]:
+    steps = {FLAGS.name: FLAGS, **STEPS}
     summaries = {
-        row.step: StepSummary(
-            row.step,
-            StepState.SKIPPED if row.skipped else StepState.DONE,
-            row.note,
-            row.settings,
-            row.versions,
-        )
+        row.step: StepSummary(steps[row.step], StepState(row.state), row.note, row.settings, row.versions)
         for row in analyses_shown(session, snapshot)
     }
     if latest_snapshots(session)[snapshot.source].id == snapshot.id:
         summaries |= {
-            task.name: StepSummary(task.name, StepState.FAILED, task.error, {}, {})
+            task.name: StepSummary(steps[task.name], StepState.FAILED, task.error)
             for task in all_tasks(session)
             if task.source == snapshot.source and task.failures and task.name in presentation.steps
         }
-    return tuple(summaries[step] for step in STEP_NAMES if step in summaries)
+    return tuple(summaries[name] for name in steps if name in summaries)
 
 
-def present_names(session: Session, suspects: Sequence[Suspect]) -> dict[str, Lookup]:
-    """What UniProt calls the audit's suspects today."""
+def present_names(session: Session, findings: Sequence[TrackedFinding]) -> dict[str, Lookup]:
+    """What UniProt today calls the proteins whose label is in doubt."""
     uniprot = latest_snapshots(session).get(UNIPROT)
-    accessions = {p.accession for each in suspects if each.step == "audit" for p in each.proteins}
+    accessions = {p.accession for each in findings if each.kind.about_label for p in each.proteins}
     if uniprot is None or not accessions:
         return {}
     held = proteins_by_accession(session, uniprot, accessions)
     listed = {p.accession: Lookup(p.accession, "active", gene=p.gene, name=p.name) for p in held}
-    return load_lookups(session, uniprot, accessions) | listed
+    return load_lookups(session, accessions, uniprot) | listed
 
 
-def _suspects(session: Session, snapshot: Snapshot) -> tuple[Suspect, ...]:
-    """The cross-check serves both sources; a finding is new in the report of the release that raised it."""
-    suspects = []
+def _findings(session: Session, snapshot: Snapshot) -> tuple[TrackedFinding, ...]:
+    """A joint step serves both sources; a finding is new in the report of the release that raised it."""
+    findings = []
     for row in analyses_shown(session, snapshot):
-        findings, ours = of_analysis(row.snapshot_id, row.step), col(Doubt.since_id) == snapshot.id
-        suspects += load_suspects(session, findings, ours)
-        if row.snapshot_id == snapshot.id:
-            older = load_suspects(session, findings, col(Doubt.since_id).is_distinct_from(snapshot.id))
-            suspects += [replace(s, status=Standing.OPEN) if s.status == Standing.NEW else s for s in older]
-    return tuple(sorted(suspects, key=worst_first))
+        raised_here = [col(FindingRow.since_id) == snapshot.id] * (row.snapshot_id != snapshot.id)
+        findings += [
+            replace(each, status=Status.OPEN)
+            if each.status == Status.NEW and each.since_id != snapshot.id
+            else each
+            for each in load_findings(session, of_analysis(row), *raised_here)
+        ]
+    return tuple(sorted(findings, key=lambda each: worst_first(each.finding)))

@@ -1,12 +1,21 @@
 """Download a source when it is due, and store it when it is new."""
 
 import logging
-from datetime import UTC, datetime, timedelta
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from datetime import UTC, date, datetime, timedelta
 
-from ..records.proteins import source_title
+from sqlmodel import Session
+
+from ..common.errors import SourceError
+from ..common.files import write_whole
+from ..records.proteins import Release, source_title
+from ..sources.dates import latest_possible
+from ..sources.responses import RateLimited
 from ..sources.source import Source
 from ..storage.database import Database
-from ..storage.releases import latest_snapshots, load_release, store_release
+from ..storage.releases import latest_snapshots, load_release, snapshots, store_release
 from ..storage.tables import Publication, Watch
 from ..storage.tasks import is_failing
 
@@ -19,7 +28,8 @@ _EARLY = timedelta(hours=2)
 def poll(database: Database, source: Source) -> str:
     with database.read() as session:
         watch = session.get(Watch, source.name)
-    return source.poll(watch.signal if watch else "")
+    with keeping_response(database, source, "poll"):
+        return source.poll(watch.signal if watch else "")
 
 
 def take_snapshot(database: Database, source: Source, signal: str, *, force: bool) -> None:
@@ -31,9 +41,11 @@ def take_snapshot(database: Database, source: Source, signal: str, *, force: boo
         latest = latest_snapshots(session).get(source.name)
         held = load_release(session, latest) if latest else None
     log.info("Downloading %s", title)
-    release = source.download(held)
+    with keeping_response(database, source, "download"):
+        release = source.download(held)
     with database.write() as session:
-        snapshot, is_new = store_release(session, release)
+        day = _date_last(session, release, latest_possible(source.http.last_response))
+        snapshot, is_new = store_release(session, replace(release, date=day))
         if is_new:
             session.add(Publication(snapshot_id=snapshot.id))
         now = datetime.now(UTC)
@@ -48,4 +60,35 @@ def take_snapshot(database: Database, source: Source, signal: str, *, force: boo
 def _is_due(source: Source, signal: str, watch: Watch | None) -> bool:
     if watch is None or (watch.signal, watch.scope) != (signal, source.scope):
         return True
-    return watch.refresh_at is not None and datetime.now(UTC) >= watch.refresh_at - _EARLY
+    # A download that seems yet to come was made under a wrong clock.
+    now = datetime.now(UTC)
+    return watch.refresh_at is not None and not watch.downloaded_at - _EARLY < now < watch.refresh_at - _EARLY
+
+
+def _date_last(session: Session, release: Release, possible: date) -> date:
+    """Give a date that sorts a download after all held releases. One of those in the future is dated anew."""
+    last = date.min
+    for held in snapshots(session, release.source):
+        if held.date > possible:
+            stored = held.stored_at.date()
+            held.date = max(last, stored if stored <= possible else release.date)
+            log.warning("%s %s was dated in the future, and now has %s", held.source, held.label, held.date)
+        last = held.date
+    return max(last, release.date)
+
+
+@contextmanager
+def keeping_response(database: Database, source: Source, task: str) -> Iterator[None]:
+    """If the block fails on a response, keep that: the service may answer otherwise when someone looks."""
+    try:
+        yield
+    except SourceError as fault:
+        if source.http.last_response is None or isinstance(fault, RateLimited):
+            raise
+        path = database.path.with_name("responses") / f"{source.name}-{task}.txt"
+        try:
+            path.parent.mkdir(exist_ok=True)
+            write_whole(path, source.http.last_response.transcript())
+        except OSError as error:
+            raise SourceError(f"{fault}. The response could not be kept: {error.strerror}") from None
+        raise SourceError(f"{fault}. The last response is kept in {path}") from None

@@ -10,7 +10,7 @@ from tests.support.data import ROOT
 LAYERS = [
     {"common"},
     {"records"},
-    {"analysis", "reports", "sources", "storage"},
+    {"analysis", "ledger", "reports", "sources", "storage"},
     {"models"},
     {"steps"},
     {"tasks"},

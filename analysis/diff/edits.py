@@ -1,38 +1,60 @@
-"""Says in a line how one sequence differs from another."""
+"""How one sequence differs from another."""
 
 import math
 import re
 from collections.abc import Iterator
-from itertools import islice
 from typing import NamedTuple
 
+from ...common.english import counted, listed
+from ...records.changes import Edit
+from ...records.proteins import analysable
 from ..alignment import global_columns, identity
 
-MAX_EDITS = 20  # more are only counted
+MAX_EDITS = 20  # a summary only counts more
 MAX_SPELLED = 10  # the residues of a longer insertion are only counted
 
 _EDIT = re.compile("X|DD*|II*")
 _FIRST_GAP = re.compile("(M+)(D+|I+)")
 
 
-class Edits(NamedTuple):
-    summary: str
+class SequenceDiff(NamedTuple):
+    edits: tuple[Edit, ...]
     identity: float  # percent of the columns of the end-to-end alignment
+    summary: str
 
 
-def sequence_edits(old: str, new: str) -> Edits:
-    """List the edits, numbered along `old` much as in HGVS notation (den Dunnen et al. 2016).
+def sequence_edits(old: str, new: str) -> SequenceDiff:
+    """List the edits, and tell them along `old` much as in HGVS notation (den Dunnen et al. 2016).
 
     >>> sequence_edits("MKTAYIAKQR", "MKTTYIAKQRGG").summary
     'A4T, C-terminal extension of 2 residues; 75.0% identity'
     """
-    columns = _gap_to_start(global_columns(old, new), old, new)
+    letters = analysable(old), analysable(new)
+    columns = global_columns(*letters) if all(letters) else "D" * len(old) + "I" * len(new)
+    if letters != (old, new):  # the aligner took whatever is no residue for X
+        olds, news = iter(old), iter(new)
+        pairs = ((each, each == "I" or next(olds), each == "D" or next(news)) for each in columns)
+        columns = "".join(each if each in "DI" else "MX"[one != other] for each, one, other in pairs)
+    columns = _gap_to_start(columns, old, new)
     columns = _gap_to_start(columns[::-1], old[::-1], new[::-1])[::-1]
-    edits = list(islice(_edits(columns, old, new), MAX_EDITS))
-    unlisted = len(_EDIT.findall(columns)) - MAX_EDITS if len(edits) == MAX_EDITS else 0
-    more = f" and {unlisted:,} more" if unlisted else ""
+    edits = tuple(_edits(columns, new))
+    told = listed([notation(edit, old) for edit in edits[:MAX_EDITS]], MAX_EDITS, len(edits))
     percent = math.floor(10 * identity(columns)) / 10  # so that a changed titin never reads 100%
-    return Edits(f"{', '.join(edits)}{more}; {percent:.1f}% identity", percent)
+    return SequenceDiff(edits, percent, f"{told}; {percent:.1f}% identity")
+
+
+def notation(edit: Edit, old: str) -> str:
+    start, end, residues = edit
+    if end > start and residues:
+        return f"{old[start]}{start + 1}{residues}"
+    if start == 0 or end == len(old):
+        event = "extension" if residues else "truncation"
+        size = counted(len(residues) or end - start, "residue")
+        return f"{'N' if start == 0 else 'C'}-terminal {event} of {size}"
+    if not residues:
+        return f"{_span(old, start, end)}del"
+    spelled = residues if len(residues) <= MAX_SPELLED else f"({len(residues)})"
+    return f"{_span(old, start - 1, start + 1)}ins{spelled}"
 
 
 def _gap_to_start(columns: str, old: str, new: str) -> str:
@@ -46,24 +68,13 @@ def _gap_to_start(columns: str, old: str, new: str) -> str:
     return gap + matches + columns[found.end() :] if fits else columns
 
 
-def _edits(columns: str, old: str, new: str) -> Iterator[str]:
+def _edits(columns: str, new: str) -> Iterator[Edit]:
     inserted = deleted = 0
     for found in _EDIT.finditer(columns):
         start, end = found.span()
         kind, length = columns[start], end - start
         at_old, at_new = start - inserted, start - deleted
-        if kind == "X":
-            yield f"{old[at_old]}{at_old + 1}{new[at_new]}"
-            continue
-        if start == 0 or end == len(columns):
-            terminus = "N" if start == 0 else "C"
-            event = "extension" if kind == "I" else "truncation"
-            yield f"{terminus}-terminal {event} of {length:,} residue{'s' * (length > 1)}"
-        elif kind == "D":
-            yield f"{_span(old, at_old, at_old + length)}del"
-        else:
-            residues = new[at_new : at_new + length] if length <= MAX_SPELLED else f"({length})"
-            yield f"{_span(old, max(at_old - 1, 0), min(at_old + 1, len(old)))}ins{residues}"
+        yield Edit(at_old, at_old + length * (kind != "I"), new[at_new : at_new + length * (kind != "D")])
         inserted += length * (kind == "I")
         deleted += length * (kind == "D")
 

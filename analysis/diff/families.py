@@ -3,12 +3,12 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 
+from ...common.english import counted, listed, ranked
 from ...records.changes import Change, ChangeKind
 from ...records.labels import LabelPath, show
 from ...records.proteins import Protein, Release
-from .comparison import Comparison, known_depth
+from .matching import ReleaseMatch, known_depth
 from .trees import branches
-from .wording import counted, listed, ranked
 
 MAX_PLACES = 20  # the families named as the origin or the end of members
 
@@ -46,19 +46,19 @@ class Traffic:
         return listed(parts, MAX_PLACES)
 
 
-def family_changes(comparison: Comparison) -> Iterator[Change]:
-    old, new, successors = comparison.old, comparison.new, comparison.tree.successors
+def family_changes(matched: ReleaseMatch) -> Iterator[Change]:
+    old, new, successors = matched.old, matched.new, matched.tree.successors
     if len(successors) == len(old.families) == len(new.families) and all(
         a == b for a, b in successors.items()
     ):
         return
-    leaving = Traffic(comparison.pairs, comparison.removed, successors)
+    leaving = Traffic(matched.pairs, matched.removed, successors)
     arriving = Traffic(
-        ((after, before) for before, after in comparison.pairs),
-        comparison.added,
+        ((after, before) for before, after in matched.pairs),
+        matched.added,
         {after: before for before, after in successors.items()},
     )
-    relabelled = [pair for pair in comparison.pairs if comparison.is_relabelled(*pair)]
+    relabelled = [pair for pair in matched.pairs if matched.is_relabelled(*pair)]
 
     for path in _missing(old, new, leaving, (before for before, _ in relabelled)):
         places = len(leaving.places(path)[0])
@@ -75,7 +75,7 @@ def family_changes(comparison: Comparison) -> Iterator[Change]:
         yield Change(ChangeKind.FAMILY_ADDED, new=show(path), new_path=path, detail=detail)
 
     for before, after in successors.items():
-        moved = comparison.tree.follow(before[:-1]) != after[:-1]
+        moved = matched.tree.follow(before[:-1]) != after[:-1]
         renamed = before[-1] != after[-1]
         if moved or renamed:
             yield Change(

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial
 
 from ...records.labels import LabelPath
-from ...records.proteins import Protein, Release
+from ...records.proteins import Protein, Release, analysable
 from ..alignment import local_matches, shared_words
 from .pairing import Pairing
 
@@ -108,6 +108,7 @@ def _may_be_one(old: Protein, new: Protein) -> bool:
 
 
 def _similar(one: str, other: str) -> bool:
+    one, other = analysable(one), analysable(other)
     if shared_words(one, other) >= 0.5:
         return True
     short, long = sorted((one, other), key=len)

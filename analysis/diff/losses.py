@@ -4,11 +4,11 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from statistics import median
 
+from ...common.english import counted, listed, percent, ranked
 from ...records.changes import Explanation
 from ...records.labels import LabelPath
 from ...records.proteins import Protein
-from .comparison import Comparison
-from .wording import counted, listed, percent, ranked
+from .matching import ReleaseMatch
 
 LARGE_DROP = 1 / 5
 SHORT = 0.8  # of the median length of the family's kept members
@@ -21,21 +21,21 @@ _TRAITS: dict[str, Callable[[Protein], bool | None]] = {
 }
 
 
-def explain_drop(comparison: Comparison) -> Explanation | None:
+def explain_drop(matched: ReleaseMatch) -> Explanation | None:
     """Warn when over a fifth of the release or of a class is gone, however many others have arrived."""
-    old, new, follow = comparison.old.proteins, comparison.new.proteins, comparison.tree.follow
+    old, new, follow = matched.old.proteins, matched.new.proteins, matched.tree.follow
     old_sizes, new_sizes = (Counter(protein.labels[:1] for protein in side) for side in (old, new))
-    removed = Counter(protein.labels[:1] for protein in comparison.removed)
+    removed = Counter(protein.labels[:1] for protein in matched.removed)
     moved: Counter[LabelPath] = Counter()
-    for (before, after), count in Counter((a.labels[:1], b.labels[:1]) for a, b in comparison.pairs).items():
+    for (before, after), count in Counter((a.labels[:1], b.labels[:1]) for a, b in matched.pairs).items():
         moved[before] += count * bool(after and follow(before)[:1] != after)
 
     def loss(lost: int, size: int) -> str:
         return f"lost {lost:,} of its {counted(size, 'entry')} ({percent(lost, size)})"
 
     sentences = []
-    if len(comparison.removed) > LARGE_DROP * len(old):
-        sentences.append(f"The release {loss(len(comparison.removed), len(old))} and now holds {len(new):,}.")
+    if len(matched.removed) > LARGE_DROP * len(old):
+        sentences.append(f"The release {loss(len(matched.removed), len(old))} and now holds {len(new):,}.")
     for top, lost in ranked(removed + moved):
         # A release of one class has said it all already.
         if top and lost > LARGE_DROP * old_sizes[top] and not (sentences and len(old_sizes) == 1):
@@ -45,10 +45,10 @@ def explain_drop(comparison: Comparison) -> Explanation | None:
     return Explanation("Large drop", tuple(sentences), large_drop=True) if sentences else None
 
 
-def explain_removals(comparison: Comparison) -> Explanation:
+def explain_removals(matched: ReleaseMatch) -> Explanation:
     """Compare the removed entries with the kept ones, and name what is hard to replace."""
-    removed, kept = comparison.removed, [before for before, _ in comparison.pairs]
-    sentences = [*_contrast(removed, kept), *_casualties(comparison)]
+    removed, kept = matched.removed, [before for before, _ in matched.pairs]
+    sentences = [*_contrast(removed, kept), *_casualties(matched)]
     return Explanation(f"{counted(len(removed), 'entry')} removed", tuple(sentences))
 
 
@@ -83,13 +83,13 @@ def _shares(words: str, trait: Callable[[Protein], bool | None], *sides: Sequenc
     return f"Of the removed entries, {gone} {words}, against {stayed} of the kept."
 
 
-def _casualties(comparison: Comparison) -> Iterator[str]:
-    families = Counter(protein.labels[-1] for protein in comparison.removed if protein.labels)
+def _casualties(matched: ReleaseMatch) -> Iterator[str]:
+    families = Counter(protein.labels[-1] for protein in matched.removed if protein.labels)
     if families:
         yield f"Removed from: {listed([f'{name} ({count:,})' for name, count in ranked(families)], 10)}."
-    if reviewed := sorted(p.entry_name or p.key for p in comparison.removed if p.reviewed):
+    if reviewed := sorted(p.entry_name or p.key for p in matched.removed if p.reviewed):
         yield f"{counted(len(reviewed), 'reviewed entry')} lost: {listed(reviewed, MAX_NAMES)}."
     # A species that lives on under a new name is not lost.
-    remaining = {p.species for p in comparison.new.proteins} | {old.species for old, _ in comparison.pairs}
-    if species := sorted({protein.species for protein in comparison.removed} - remaining - {""}):
+    remaining = {p.species for p in matched.new.proteins} | {old.species for old, _ in matched.pairs}
+    if species := sorted({protein.species for protein in matched.removed} - remaining - {""}):
         yield f"{counted(len(species), 'species')} lost: {listed(species, MAX_NAMES)}."

@@ -2,10 +2,10 @@
 
 from ...records.changes import Change, ChangeKind, Diff
 from ...records.proteins import Release
-from .comparison import Comparison
 from .composition import composition, first_composition
 from .explanations import explain
 from .families import family_changes
+from .matching import ReleaseMatch
 from .proteins import protein_changes
 
 _KIND_ORDER = {kind: index for index, kind in enumerate(ChangeKind)}
@@ -15,12 +15,12 @@ def diff(old: Release | None, new: Release) -> Diff:
     """Tell what happened between two releases, by kind of change. With no old one, only count families."""
     if old is None:
         return Diff((), first_composition(new), ())
-    comparison = Comparison(old, new)
-    changes, rekeyed = protein_changes(comparison)
-    changes += family_changes(comparison)
+    matched = ReleaseMatch(old, new)
+    changes, rekeyed = protein_changes(matched)
+    changes += family_changes(matched)
     changes.sort(key=_order)
     rekeyed.sort(key=_order)
-    return Diff(tuple(changes), composition(comparison), explain(comparison, changes), tuple(rekeyed))
+    return Diff(tuple(changes), composition(matched), explain(matched, changes), tuple(rekeyed))
 
 
 def _order(change: Change) -> tuple:

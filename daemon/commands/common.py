@@ -62,6 +62,14 @@ def reading(settings: "Settings") -> "Iterator[Session]":
         yield session
 
 
+@contextmanager
+def writing(settings: "Settings") -> "Iterator[Session]":
+    from ..installation import open_database
+
+    with closing(open_database(settings)) as database, database.write() as session:
+        yield session
+
+
 def named_pair(
     session: "Session", source: str, old: str | None, new: str | None
 ) -> "tuple[Snapshot | None, Snapshot]":

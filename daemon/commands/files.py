@@ -43,18 +43,18 @@ def audit(
     context: typer.Context, file: ProteinFile, labels: Labels = None, style: FormatOption = Format.TABLE
 ) -> None:
     """List the doubtful labels in a file, worst first. Needs no database."""
-    from ...analysis.audit import audit as find_doubts
-    from ...records.suspects import suspects_of
+    from ...analysis.audit import audit as audit_labels
+    from ...records.ledger import with_proteins
 
     analysis, release = settings_of(context).analysis, _read(file, labels)
     with waiting(f"Auditing {len(release.proteins):,} proteins"):
-        findings = find_doubts(
+        findings = audit_labels(
             release.proteins, reference_species=analysis.reference_species, seed=analysis.seed
         )
     stored_only = ("finding", "source", "status", "since")
     rows = (
         {k: v for k, v in finding_row(each).items() if k not in stored_only}
-        for each in suspects_of(findings, release)
+        for each in with_proteins(findings, release)
     )
     print_rows(rows, style, (*SHOWN, "summary"))
 
@@ -118,9 +118,7 @@ def features(
 def evaluate(
     context: typer.Context,
     file: ProteinFile,
-    labels: Annotated[
-        str | None, typer.Option(metavar="COL", help="receptor_family, else the deepest level.")
-    ] = None,
+    labels: Annotated[str | None, typer.Option(metavar="COL", help="The family level by default.")] = None,
     descriptors: Annotated[str | None, typer.Option(metavar="A,B", help="Else as in the settings.")] = None,
     style: Annotated[
         Format, typer.Option("--format", help="Everything as JSON, or the scores.")
@@ -137,8 +135,7 @@ def evaluate(
     options = replace(
         options, descriptors=names_in(descriptors and descriptors.lower()) or options.descriptors
     )
-    usual = not labels and "receptor_family" in release.levels
-    depth = release.levels.index("receptor_family") if usual else len(release.levels) - 1
+    depth = (len(release.levels) if labels else release.family_depth) - 1
     classes = ["".join(protein.labels[depth : depth + 1]) for protein in release.proteins]
     try:
         embeddings = _embeddings(settings, file) if "prot2vec" in options.descriptors else {}

@@ -1,31 +1,41 @@
 """Reading findings, and deciding on them."""
 
+import getpass
 import logging
-from contextlib import closing
-from datetime import UTC, datetime
+import os
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from ...common.english import counted, listed
 from ...common.errors import InputError
-from ...records.suspects import Action, Decision, Suspect
-from .common import AnySource, New, Old, named_pair, reading, settings_of
-from .output import Format, FormatOption, Row, print_rows
+from ...records.labels import show
+from ...records.ledger import Action, TrackedFinding
+from .common import AnySource, New, Old, named_pair, reading, settings_of, source_name, writing
+from .output import Format, FormatOption, Row, print_rows, printable
+
+if TYPE_CHECKING:
+    from ...tasks.review import Recorded
 
 app = typer.Typer()
 log = logging.getLogger(__name__)
 
 SHOWN = ("kind", "accession", "entry_name", "level", "label", "proposed", "score")
 
+Label = Annotated[str, typer.Option(metavar="TEXT", help="The right label: a name at any level, or a path.")]
+NewLabel = Annotated[bool, typer.Option("--new-label", help="Allow a label that the release lacks.")]
+Note = Annotated[str, typer.Option(metavar="TEXT", help="Why.")]
+By = Annotated[str, typer.Option(metavar="NAME", help="Who decides; your login by default.")]
 
-def finding_row(suspect: Suspect) -> Row:
-    evidence = suspect.finding.evidence
+
+def finding_row(tracked: TrackedFinding) -> Row:
+    evidence = tracked.finding.evidence
     details = {
         "neighbours": [vars(each) for each in evidence.neighbours],
         "votes": [vars(each) for each in evidence.votes],
     }
-    return suspect.row() | {"evidence": details}
+    return tracked.row() | {"evidence": details}
 
 
 @app.command()
@@ -38,13 +48,13 @@ def suspects(
     style: FormatOption = Format.TABLE,
 ) -> None:
     """List the open findings of the latest release, worst first."""
-    from ...storage.findings import current_suspects
+    from ...storage.findings import current_findings
     from ...storage.releases import find_snapshot
 
     with reading(settings_of(context)) as session:
         if source:
             find_snapshot(session, source)  # a mistyped source must not look like a clean one
-        found = current_suspects(session, source, everything=everything)
+        found = current_findings(session, source, everything=everything)
     print_rows(map(finding_row, found), style, ("finding", "source", "status", *SHOWN))
 
 
@@ -55,26 +65,75 @@ def review(
         str | None, typer.Argument(metavar="ID", help="A finding's key, or its protein.")
     ] = None,
     action: Annotated[Action | None, typer.Argument(case_sensitive=False, help="The decision.")] = None,
-    label: Annotated[
-        str, typer.Option(metavar="TEXT", help="The right label, if not the one proposed.")
-    ] = "",
-    note: Annotated[str, typer.Option(metavar="TEXT", help="Why.")] = "",
+    label: Label = "",
+    new_label: NewLabel = False,
+    note: Note = "",
+    by: By = "",
     sheet: Annotated[Path | None, typer.Option(metavar="FILE", help="A filled-in findings table.")] = None,
 ) -> None:
-    """Record a decision on a finding, or many from a sheet."""
-    from ...tasks.review import decide_on, read_sheet
-    from ..installation import open_database
+    """Record a decision on a finding or on one of its proteins, or many from a sheet."""
+    from ...tasks.review import review as record
+    from ...tasks.sheet import Request, read_sheet
 
     settings = settings_of(context)
     if sheet and not (identifier or label or note):
-        decisions = read_sheet(sheet)
+        requests = read_sheet(sheet, _curator(by))
     elif identifier and action and not sheet:
-        decisions = [("", identifier, Decision(action, label.strip(), note.strip(), datetime.now(UTC)))]
+        requests = [Request(identifier.strip(), action, label.strip(), note.strip(), _curator(by))]
     else:
         raise InputError("Give either an ID and one of confirm, dismiss and reopen, or --sheet FILE")
-    with closing(open_database(settings)) as database:
-        for decision, suspect in decide_on(database, decisions):
-            print(f"{decision.action}: {suspect.caption}")
+    with writing(settings) as session:
+        recorded = record(session, requests, new_labels=new_label)
+    print(*map(_receipt, recorded), sep="\n")
+
+
+@app.command()
+def flag(
+    context: typer.Context,
+    identifier: Annotated[str, typer.Argument(metavar="ID", help="An accession or entry name.")],
+    label: Label = "",
+    new_label: NewLabel = False,
+    note: Note = "",
+    by: By = "",
+    source: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", callback=source_name, help="If several hold it; else gpcrdb."),
+    ] = None,
+) -> None:
+    """Record an error that you found yourself. It goes on the corrections, and is followed upstream."""
+    from ...tasks.flag import flag as record
+    from ...tasks.sheet import Request
+
+    request = Request(identifier.strip(), Action.CONFIRM, label.strip(), note.strip(), _curator(by))
+    with writing(settings_of(context)) as session:
+        recorded = record(session, request, source, new_labels=new_label)
+    print(_receipt(recorded))
+
+
+def _curator(given: str) -> str:
+    try:
+        return given.strip() or os.environ.get("SUDO_USER") or getpass.getuser()
+    except (KeyError, OSError):  # a container's user may have no name
+        raise InputError("Say who decides, with --by") from None
+
+
+def _receipt(recorded: "Recorded") -> str:
+    request, finding, decisions = recorded
+    if not (finding and decisions):
+        return printable(f"{request.action}: {request.identifier} was recorded before, so nothing changed")
+    names = {protein.key: protein.entry_name or protein.key for protein in finding.proteins}
+    decided = [names[each.protein] for each in decisions if each.protein]
+    group = f" of {len(names):,}" if len(decided) < len(names) else ""
+    parts = [
+        f"{request.action}: {finding.key} {finding.finding.kind} in {finding.source}",
+        f"{counted(len(decided), 'protein')}{group}: {listed(decided, 25)}"
+        if decided
+        else show(finding.finding.label),
+        *{f"right label: {show(each.right_path)}": None for each in decisions if each.right_path},
+        *{f"note: {each.note}": None for each in decisions if each.note},
+        f"by {decisions[0].by}",
+    ]
+    return "\n  ".join(map(printable, parts))
 
 
 @app.command()

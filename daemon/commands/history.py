@@ -12,7 +12,7 @@ import typer
 from ...common.errors import InputError
 from ...records.changes import Change, ChangeKind
 from ...records.labels import show
-from ...records.proteins import GPCRDB, UNIPROT, Protein
+from ...records.proteins import GPCRDB, NO_PROTEIN, UNIPROT, scope_changed
 from .common import (
     AnySource,
     Labels,
@@ -59,8 +59,9 @@ def import_file(
 ) -> None:
     """Store a file as a release."""
     from ...sources.files import read_release
-    from ...storage.releases import store_release
+    from ...storage.releases import snapshots
     from ...tasks.compare import derive_changes
+    from ...tasks.imports import import_release
     from ..installation import open_database
 
     settings, today = settings_of(context), datetime.now().astimezone().date()
@@ -72,7 +73,13 @@ def import_file(
     release = read_release(file, source, label, dated, names_in(labels))
     with closing(open_database(settings, create=True)) as database:
         with database.write() as session:
-            snapshot, is_new = store_release(session, release)
+            latest = snapshots(session, source)[-1:]
+            if day is None and latest and latest[0].date > today:
+                raise InputError(
+                    f"{source} {latest[0].label} is dated {latest[0].date}, and would hide this release. "
+                    "Set the clock right, or `forget` that release, or give --date"
+                )
+            snapshot, is_new = import_release(session, release, polled=source in settings.sources.polled)
         derive_changes(database, source)
     if not is_new:
         print(f"Nothing new: {file} holds the same as {source} {snapshot.label}.")
@@ -83,6 +90,45 @@ def import_file(
 
 
 @app.command()
+def forget(
+    context: typer.Context,
+    source: Source,
+    label: Annotated[str, typer.Argument(help="The release's label.")],
+    yes: Annotated[bool, typer.Option("--yes", help="Do not ask.")] = False,
+) -> None:
+    """Take a release out of the history, after a backup. Decisions are kept."""
+    from ...reports import remove_report
+    from ...storage.releases import find_snapshot, repeats_of
+    from ...tasks.compare import derive_changes
+    from ...tasks.forget import forget as remove
+    from ..cycle import alone
+    from ..index import refresh_index
+    from ..installation import open_database
+
+    settings = settings_of(context)
+    with reading(settings) as session:
+        found = find_snapshot(session, source, label)
+    if not yes:
+        typer.confirm(
+            f"Forget {source} {label}, of {found.date}, with {found.proteins:,} proteins?",
+            abort=True,
+            err=True,
+        )
+    with alone(settings.storage.database), closing(open_database(settings)) as database:
+        copy = database.keep_copy("before-forget")
+        with database.write() as session:
+            if (snapshot := find_snapshot(session, source, label)).label == label:
+                remove(session, snapshot)
+            else:
+                session.delete(next(each for each in repeats_of(session, source) if each.label == label))
+        print(f"Forgot {source} {label}. The database as it was is kept as {copy}")
+        derive_changes(database, source)
+        remove_report(settings.reports.directory, source, label)
+        with database.read() as session:
+            refresh_index(session, settings)
+
+
+@app.command()
 def releases(context: typer.Context, source: AnySource = None, style: FormatOption = Format.TABLE) -> None:
     """List the stored releases, oldest first."""
     from ...storage.releases import snapshots
@@ -90,7 +136,8 @@ def releases(context: typer.Context, source: AnySource = None, style: FormatOpti
     with reading(settings_of(context)) as session:
         held = sorted(snapshots(session, source), key=lambda snapshot: (snapshot.date, snapshot.id))
     fields = ("source", "label", "date", "proteins", "stored_at", "scope")
-    print_rows(({name: getattr(snapshot, name) for name in fields} for snapshot in held), style, fields[:4])
+    rows = ({name: getattr(each, name) for name in fields} | {"digest": each.digest.hex()} for each in held)
+    print_rows(rows, style, fields[:4])
 
 
 @app.command()
@@ -104,14 +151,14 @@ def diff(
     """List the changes between two releases; the latest two by default."""
     from ...reports import change_row
     from ...storage.releases import load_release
-    from ...tasks.compare import compare, scope_changed
+    from ...tasks.compare import compare
 
     with reading(settings_of(context)) as session:
         older, newer = named_pair(session, source, old, new)
         if older is None:
             raise InputError(f"{source} has only one release, {newer.label}, so there is nothing to compare")
         pair = load_release(session, older), load_release(session, newer)
-    if scope_changed(*pair):
+    if scope_changed(older.scope, newer.scope):
         log.warning("The query changed between these releases, so what came and went is left out")
     found = compare(*pair)
     print_rows(
@@ -159,17 +206,16 @@ def export(
 
 
 def _history_row(appearance: "Appearance") -> Row:
-    protein, snapshot = appearance.protein or Protein(""), appearance.snapshot
+    protein, snapshot = appearance.protein or NO_PROTEIN, appearance.snapshot
     findings = [
         f"{each.finding.kind} {each.key} ({', '.join(filter(None, [each.status, each.outcome]))})"
-        for each in appearance.suspects
+        for each in appearance.findings
     ]
     decisions = [
-        " ".join(
-            filter(
-                None, [f"{each.action} on {each.time:%Y-%m-%d}", each.label, each.note and f"({each.note})"]
-            )
-        )
+        f"{each.action} on {each.time:%Y-%m-%d}"
+        + f" by {each.by}" * bool(each.by)
+        + f" as {''.join(each.right_path[-1:])}" * bool(each.right_path)
+        + f" ({each.note})" * bool(each.note)
         for each in appearance.decisions
     ]
     return {

@@ -60,6 +60,11 @@ def _print_table(head: list[Row], rest: Iterator[Row], names: Sequence[str]) -> 
 
 
 def _cell(value: object) -> str:
+    return printable(
+        value if type(value) is str else f"{value:.3f}" if type(value) is float else as_text(value)
+    )
+
+
+def printable(text: str) -> str:
     """Control characters from a file or a service must not drive the terminal."""
-    text = value if type(value) is str else f"{value:.3f}" if type(value) is float else as_text(value)
     return text if text.isprintable() else "".join(each if each.isprintable() else " " for each in text)

@@ -13,7 +13,7 @@ from ...common.errors import InputError
 from ...records.proteins import source_title
 from ..console import be_quiet
 from .common import reading, settings_of
-from .output import Format, FormatOption, print_rows
+from .output import Format, FormatOption, print_rows, printable
 
 app = typer.Typer()
 log = logging.getLogger(__name__)
@@ -26,11 +26,11 @@ def demo(
     """Run the real cycle on two bundled sample releases, offline."""
     from ..demo import run_demo
 
-    outcome, index = run_demo(folder)
-    for path in outcome.reports:
+    result, index = run_demo(folder)
+    for path in result.reports:
         print(f"Report: {path}")
     print(f"Open {index}")
-    raise typer.Exit(bool(outcome.failed))
+    raise typer.Exit(bool(result.failed))
 
 
 @app.command()
@@ -45,7 +45,30 @@ def init(context: typer.Context) -> None:
             file.write(TEMPLATE.read_bytes())
     except FileExistsError:
         raise InputError(f"{path} already exists, and was left as it is") from None
-    print(f"Wrote {path}. Put your address in http.contact, then try `gpcrwatch run`.")
+    print(f"Wrote {path}. Put your address in http.contact, then try `gpcrwatch check`.")
+
+
+@app.command()
+def check(context: typer.Context, style: FormatOption = Format.TABLE) -> None:
+    """Test what we assume of each service, with a few requests. Stores nothing."""
+    from ...sources.assumptions import tested
+    from ..cycle import polled_sources
+
+    settings = settings_of(context)
+    impatient = settings.http.model_copy(update={"retries": min(settings.http.retries, 1)})
+    rows = [
+        row
+        for source in polled_sources(settings.model_copy(update={"http": impatient}))
+        for row in tested(source)
+    ]
+    if not rows:
+        raise InputError("No source is enabled, so there is nothing to check")
+    print_rows((row._asdict() for row in rows), style, ("source", "result", "assumption"))
+    for row in (row for row in rows if row.result == "fails"):
+        log.error(
+            "%s: we assume: %s. But: %s", source_title(row.source), row.assumption, printable(row.detail)
+        )
+    raise typer.Exit(any(row.result != "holds" for row in rows))
 
 
 @app.command()
@@ -65,18 +88,18 @@ def run(
     if quiet:
         be_quiet()
     try:
-        outcome = run_cycle(settings, polled_sources(settings), force=force)
+        result = run_cycle(settings, polled_sources(settings), force=force)
     except AlreadyRunning as busy:
         log.warning("%s", busy)
         return
-    for path in outcome.reports:
+    for path in result.reports:
         print(f"Report: {path}")
-    if outcome.mailed:
-        log.info("Messages sent: %d", outcome.mailed)
-    if not (outcome.reports or outcome.failed or quiet):
-        held = ", ".join(f"{source_title(each.source)} {each.label}" for each in outcome.held)
+    if result.mailed:
+        log.info("Messages sent: %d", result.mailed)
+    if not (result.reports or result.failed or quiet):
+        held = ", ".join(f"{source_title(each.source)} {each.label}" for each in result.held)
         print(f"Nothing new: holding {held or 'no release'}.")
-    raise typer.Exit(bool(outcome.failed))
+    raise typer.Exit(bool(result.failed))
 
 
 @app.command()

@@ -94,11 +94,28 @@ def test_a_review_quiets_a_finding_and_an_ambiguous_one_lists_the_choices(demo):
     choices = demo("review", "GPR1_CAEEL", "dismiss", status=2).stderr
     assert first in choices and second in choices
     demo("review", first, "dismiss", "--note", "=1+1")
-    demo("review", second, "confirm", "--label", "No receptor")
+    demo("review", second, "confirm", "--note", "No receptor")
     statuses = {row["finding"]: row["status"] for row in demo.json("suspects")}
     assert first not in statuses and statuses[second] == "confirmed"
     assert "=1+1" in demo("history", "gpr1_caeel").stdout
     assert "Report: " in demo("run").stdout  # it shows the decisions now
+
+
+def test_flag_and_review_say_what_was_recorded(demo):
+    assert "nearest" in demo("flag", "adrb2_mouse", "--label", "ARDB1", status=2).stderr
+    assert "--note" in demo("flag", "adrb2_mouse", status=2).stderr
+    said = demo("flag", "adrb2_mouse", "--label", "ADRB1", "--by", "Ada").stdout
+    assert all(text in said for text in ("flagged in gpcrdb", "1 protein: adrb2_mouse", "> ADRB1", "by Ada"))
+    assert [(row["kind"], row["status"]) for row in demo.json("suspects")[:1]] == [("flagged", "confirmed")]
+    demo("run")
+    assert (
+        "adrb2_mouse"
+        in report_path(demo.reports, "gpcrdb", "sample-2025").with_name("corrections.tsv").read_text()
+    )
+    assert (
+        "by grace"
+        in demo("review", "adrb2_mouse", "dismiss", env={"LOGNAME": "grace", "SUDO_USER": ""}).stdout
+    )
 
 
 def test_a_filled_in_sheet_is_read_back_whole_or_not_at_all(demo):

@@ -103,16 +103,13 @@ def test_a_backfilled_release_sends_no_mail(watch, mailbox):
     assert len(mailbox.received) == 1
 
 
-def test_an_upgrade_analyses_the_previous_release_again_and_is_no_news(watch, upstream, mailbox):
+def test_a_new_analysis_keeps_the_old_one_and_mails_nothing_twice(watch, upstream, mailbox):
     watch.configure(analysis={"steps": ["audit"]}, sources_uniprot={"enabled": False})
     watch("run")
-    upstream.serve(NEXT_GPCRDB)
-    watch("run")
     watch.configure(analysis={"seed": 1})
-    log = watch("run").stderr
-    assert log.index("audit on GPCRdb 2014-01-01") < log.index("audit on GPCRdb 2025-10-01")
-    assert watch.sql("SELECT settings ->> 'seed' FROM analyses") == [(1,), (1,)]
-    assert len(mailbox.received) == 2
+    watch("run")
+    assert watch.sql("SELECT settings ->> 'seed', is_current FROM analyses") == [(0, 0), (1, 1)]
+    assert len(mailbox.received) == 1
 
 
 def test_a_failing_step_holds_nothing_back_and_its_findings_follow_by_mail(watch, upstream, mailbox):

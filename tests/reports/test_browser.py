@@ -95,14 +95,14 @@ def test_numbers_sort_by_value_despite_their_commas(visit, tmp_path):
 
 def test_cards_filter_and_a_link_shows_one_that_was_filtered_out(visit, tmp_path):
     made = report(
-        suspects=tuple(suspect(protein(n)) for n in range(6)), command=("gpcrwatch", "--config", "a b")
+        findings=tuple(suspect(protein(n)) for n in range(6)), command=("gpcrwatch", "--config", "a b")
     )
     page = visit(write_report(made, tmp_path), permissions=["clipboard-read", "clipboard-write"])
     page.locator(".cards").get_by_role("searchbox").fill("r5_human")
     expect(page.locator(".card:visible")).to_have_count(1)
     page.locator(".next").get_by_text("r2_human").click()
-    expect(page.locator("#audit-3")).to_be_in_viewport()
-    page.locator("#audit-3").get_by_role("button", name="Copy").first.click()
+    expect(page.locator("#kP00002")).to_be_in_viewport()
+    page.locator("#kP00002").get_by_role("button", name="Copy").first.click()
     expect(page.get_by_text("Copied")).to_be_visible()
     assert (
         page.evaluate("navigator.clipboard.readText()") == "gpcrwatch --config 'a b' review kP00002 confirm"

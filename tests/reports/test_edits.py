@@ -1,14 +1,14 @@
-from hypothesis import assume, given
+from hypothesis import given
 from hypothesis import strategies as st
 
 from gpcrwatch.analysis.diff import sequence_edits
 from gpcrwatch.records.changes import Change, ChangeKind
-from gpcrwatch.reports.edits import edits, in_place
+from gpcrwatch.reports.edits import in_place
 from tests.support.reports import SEQUENCE
 
 
 def change(old, new):
-    return Change(ChangeKind.SEQUENCE_CHANGED, old=old, new=new, detail=sequence_edits(old, new).summary)
+    return Change(ChangeKind.SEQUENCE_CHANGED, old=old, new=new, edits=sequence_edits(old, new).edits)
 
 
 def test_an_edit_stands_among_its_neighbours():
@@ -21,6 +21,10 @@ def test_a_long_extension_shows_only_its_ends():
     assert shown.endswith("<ins>WWWWWWWW…34,984 more…WWWWWWWW</ins></span>")
 
 
+def test_an_edit_that_is_left_out_is_not_drawn_as_unchanged():
+    assert in_place(change("AKK" * 30, "GKK" * 30)).endswith("<del>A</del><ins>G</ins>KK</span>")
+
+
 @given(
     st.lists(st.tuples(st.integers(0, 100), st.integers(0, 14), st.text("ACDWX", max_size=14)), max_size=3)
 )
@@ -29,8 +33,7 @@ def test_the_edits_shown_turn_the_old_sequence_into_the_new(splices):
     for start, length, residues in splices:
         new = new[:start] + residues + new[start + length :]
     made = change(SEQUENCE, new)
-    assume(" more" not in made.detail)
     rebuilt = SEQUENCE
-    for start, end, residues in reversed(list(edits(made))):
+    for start, end, residues in reversed(made.edits):
         rebuilt = rebuilt[:start] + residues + rebuilt[end:]
     assert rebuilt == new

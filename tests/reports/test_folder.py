@@ -65,7 +65,7 @@ def test_ordinary_names_give_readable_paths():
 def test_a_pair_does_not_replace_the_releases_own_report(tmp_path):
     own = write_report(report(), tmp_path)
     before = {path: path.read_bytes() for path in own.parent.iterdir()}
-    pair = write_report(report(suspects=(suspect(protein(1)),)), tmp_path, pair=True)
+    pair = write_report(report(findings=(suspect(protein(1)),)), tmp_path, pair=True)
     assert pair == report_path(tmp_path, "gpcrdb", "2026-09-22", "2026-01-01")
     assert {path: path.read_bytes() for path in before} == before
     assert 'href="../../../../index.html"' in pair.read_text()
@@ -110,7 +110,7 @@ def test_an_unwritable_folder_is_named(tmp_path):
 
 def test_every_edited_findings_sheet_is_kept_and_an_untouched_one_is_not(tmp_path):
     sheet = write_report(report(), tmp_path).with_name("findings.tsv")
-    write_report(report(suspects=(suspect(protein(1)),)), tmp_path)
+    write_report(report(findings=(suspect(protein(1)),)), tmp_path)
     assert not list(sheet.parent.glob("*edited*"))
 
     edits = [sheet.read_bytes() + b"confirm", sheet.read_text().encode("utf-16")]

@@ -13,7 +13,7 @@ SUSPECTS = tuple(suspect(protein(n)) for n in range(4))
 
 
 def test_the_news_says_it_in_the_subject_and_in_both_parts():
-    letter = news([report(suspects=SUSPECTS)], [URL])
+    letter = news([report(findings=SUSPECTS)], [URL])
     assert letter.subject == "GPCRdb 2026-09-22: 1 change, 4 new suspects"
     page = Page(letter.html)
     for body in (letter.text, page.text()):
@@ -52,7 +52,7 @@ def test_a_large_drop_leads_a_message_of_several_reports():
 
 
 def test_a_follow_up_tells_only_of_the_findings():
-    letter = news([report(suspects=SUSPECTS)], [URL], follow_ups={"gpcrdb"})
+    letter = news([report(findings=SUSPECTS)], [URL], follow_ups={"gpcrdb"})
     assert letter.subject == "GPCRdb 2026-09-22: 4 new suspects"
     assert "Added" not in letter.text + letter.html
 

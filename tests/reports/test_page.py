@@ -4,9 +4,9 @@ from dataclasses import replace
 import pytest
 
 from gpcrwatch.records.findings import FindingKind
+from gpcrwatch.records.ledger import Outcome, Status
 from gpcrwatch.records.lookups import Lookup
 from gpcrwatch.records.report import StepState
-from gpcrwatch.records.suspects import Outcome, Standing
 from gpcrwatch.reports import write_report
 from gpcrwatch.reports.cards import Findings
 from gpcrwatch.reports.overview import Overview
@@ -33,8 +33,8 @@ def test_the_summary_says_what_changed_what_is_new_and_what_went_wrong(tmp_path)
         step("screen", StepState.FAILED, "no memory"),
         step("motifs", StepState.SKIPPED, "too few"),
     )
-    suspects = suspect(protein(1), status=Standing.OPEN), suspect(protein(2))
-    summary = drawn(report(steps=steps, suspects=suspects, sample=True), tmp_path).text("summary")
+    suspects = suspect(protein(1), status=Status.OPEN), suspect(protein(2))
+    summary = drawn(report(steps=steps, findings=suspects, sample=True), tmp_path).text("summary")
     for words in (
         "GPCRdb 2026-09-22",
         "Sample data",
@@ -58,7 +58,7 @@ def test_a_real_report_does_not_call_itself_a_sample(tmp_path):
 def test_a_release_that_was_not_searched_does_not_look_clean(tmp_path, steps):
     text = drawn(report(steps=steps), tmp_path).text()
     assert "not analysed" in text
-    assert "No label suspect is open" not in text
+    assert "Nothing is open" not in text
 
 
 def test_a_first_release_shows_its_composition_and_no_changes(tmp_path):
@@ -90,7 +90,7 @@ def test_a_relabelling_flows_between_the_families_where_the_paths_part(tmp_path)
 
 def test_a_card_holds_all_the_evidence(tmp_path):
     lookups = {"P00001": Lookup("P00001", "active", gene="ADRB2", name="Beta-2 adrenergic receptor")}
-    made = report(suspects=(suspect(protein(1)),), lookups=lookups, results=results("P00001"))
+    made = report(findings=(suspect(protein(1)),), lookups=lookups, results=results("P00001"))
     page = drawn(made, tmp_path)
     for words in (
         "It is closer to β2.",
@@ -101,14 +101,14 @@ def test_a_card_holds_all_the_evidence(tmp_path):
         "Helix: residues 33 to 58",
         "gpcrwatch review kP00001 confirm",
     ):
-        assert words in page.text("audit-1")
+        assert words in page.text("kP00001")
     assert "https://gpcrdb.org/protein/r1_human/" in page.values("href")
     assert "https://www.uniprot.org/uniprotkb/P00001/entry" in page.values("href")
 
 
 def test_konigs_shortlist_is_evidence_and_no_second_list(tmp_path):
-    page = drawn(report(suspects=(suspect(protein(1)),), results=results("P00002")), tmp_path)
-    assert "CDV" not in page.text("audit-1")
+    page = drawn(report(findings=(suspect(protein(1)),), results=results("P00002")), tmp_path)
+    assert "CDV" not in page.text("kP00001")
     assert "P00002" not in page.text("classifiers-1")
     assert "The audit doubts 0" in page.text("classifiers-1")
 
@@ -128,18 +128,18 @@ def test_the_appendix_shows_both_papers(tmp_path):
 
 
 def test_a_protein_that_gpcrdb_lacks_gets_no_link_to_it(tmp_path):
-    page = drawn(report(suspects=(suspect(protein(1), FindingKind.MISSING_FROM_GPCRDB),)), tmp_path)
+    page = drawn(report(findings=(suspect(protein(1), FindingKind.MISSING_FROM_GPCRDB),)), tmp_path)
     assert not [link for link in page.values("href") if "gpcrdb.org/protein" in link]
 
 
 def test_quiet_findings_get_no_card_and_are_still_accounted_for(tmp_path):
     suspects = (
-        suspect(protein(1), status=Standing.DISMISSED),
+        suspect(protein(1), status=Status.DISMISSED),
         suspect(protein(2, PTH1), FindingKind.NOT_JUDGED, summary="One member."),
-        *(suspect(protein(n), FindingKind.SEQUENCE_DIFFERS, status=Standing.BASELINE) for n in (3, 4)),
+        *(suspect(protein(n), FindingKind.SEQUENCE_DIFFERS, status=Status.BASELINE) for n in (3, 4)),
         suspect(protein(5), FindingKind.OBSOLETE_ACCESSION),
     )
-    page = drawn(report(suspects=suspects), tmp_path)
+    page = drawn(report(findings=suspects, steps=(step("audit"), step("screen"))), tmp_path)
     assert page.values("data-kind") == ["Obsolete accession"]
     assert "New suspects 1" in page.text("summary")
     assert "r1_human" in page.text("dismissed")
@@ -163,7 +163,7 @@ def test_the_track_record_counts_only_mislabels_that_upstream_fixed(tmp_path):
 def test_long_lists_are_cut_with_their_true_count_and_every_kind_keeps_cards(tmp_path):
     proteins = [protein(n) for n in range(3000)]
     suspects = (*map(suspect, proteins[:1000]), suspect(proteins[-1], FindingKind.FRAGMENT))
-    path = write_report(report(release(proteins), release(proteins[:9], "old"), suspects=suspects), tmp_path)
+    path = write_report(report(release(proteins), release(proteins[:9], "old"), findings=suspects), tmp_path)
     page = Page(path.read_text())
     assert "Showing 250 of 2,991" in page.text("changes-added")
     assert "of 1,001 have a card" in page.text("audit")
@@ -194,9 +194,17 @@ def test_every_link_leads_somewhere_and_no_text_becomes_markup(tmp_path, made):
 
 def test_the_command_to_copy_keeps_hostile_words_as_single_arguments():
     [line, _] = Findings(Overview(hostile_report())).cards[0].commands
-    assert shlex.split(line) == ["gpcrwatch", "--config", HOSTILE, "review", "--", f"-{HOSTILE}", "confirm"]
+    assert shlex.split(line) == [
+        "gpcrwatch",
+        "--config",
+        HOSTILE,
+        "review",
+        "--",
+        f"-{HOSTILE}flaggednew",
+        "confirm",
+    ]
 
 
 def test_gpcrdbs_markup_displays(tmp_path):
-    made = report(suspects=(replace(suspect(protein(1, BETA1)), key=""),))
+    made = report(findings=(replace(suspect(protein(1, BETA1)), key=""),))
     assert "β<sub>1</sub>-adrenoceptor" in write_report(made, tmp_path).read_text()

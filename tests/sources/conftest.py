@@ -1,5 +1,6 @@
 import dataclasses
 import datetime
+from types import SimpleNamespace
 
 import pytest
 
@@ -48,3 +49,11 @@ def upstream(receptors, swissprot):
 @pytest.fixture
 def http():
     return Http("curator@example.org", timeout_seconds=30, retries=2, backoff_seconds=0)
+
+
+@pytest.fixture
+def waits(monkeypatch):
+    """The seconds that the client would have slept."""
+    slept = []
+    monkeypatch.setattr("gpcrwatch.sources.http.time", SimpleNamespace(sleep=slept.append))
+    return slept

@@ -1,7 +1,6 @@
 import gzip
 import logging
 import traceback
-from types import SimpleNamespace
 
 import pytest
 
@@ -19,7 +18,7 @@ def redirect(location):
     return lambda _: Reply(302, {"Location": location}, b"")
 
 
-@pytest.mark.parametrize("fault", [faults.status(429), faults.status(503), faults.dropped_connection])
+@pytest.mark.parametrize("fault", [faults.status(500), faults.status(503), faults.dropped_connection])
 def test_a_passing_fault_is_retried_and_a_lasting_one_ends(http, upstream, fault):
     upstream.fail("", fault, times=5)
     with pytest.raises(SourceError, match=r"/ping/a: (HTTP \d+|the response broke off).* \(3 attempts\)"):
@@ -34,16 +33,33 @@ def test_a_passing_fault_is_retried_and_a_lasting_one_ends(http, upstream, fault
         (None, [2, 4, 8]),
         ("soon", [2, 4, 8]),
         (5, [5, 5, 8]),
-        (86400, [120] * 3),
-        ("Fri, 01 Jan 2100 00:00:00 GMT", [120] * 3),
+        (600, [600] * 3),
     ],
 )
-def test_waits_double_and_follow_retry_after_up_to_a_cap(upstream, monkeypatch, retry_after, expected):
-    waits = []
-    monkeypatch.setattr(http_module, "time", SimpleNamespace(sleep=waits.append))
+def test_waits_double_and_follow_retry_after(upstream, waits, retry_after, expected):
     upstream.fail("", faults.status(429, retry_after), times=3)
     get(Http("", 30, retries=3, backoff_seconds=2), upstream)
     assert waits == expected
+
+
+def test_after_a_429_every_request_waits_and_each_further_one_doubles_that(http, upstream, waits):
+    get(http, upstream)
+    for _ in range(2):
+        upstream.fail("", faults.status(429, 60), times=1)
+        get(http, upstream)
+        get(http, upstream)
+    assert waits == [60, 1, 1, 60, 2]
+
+
+@pytest.mark.parametrize(
+    ("retry_after", "sent"), [(None, 3), (86400, 1), ("Fri, 01 Jan 2100 00:00:00 GMT", 1)]
+)
+def test_a_rate_limit_that_outlasts_us_ends_all_requests(http, upstream, waits, retry_after, sent):
+    upstream.fail("", faults.status(429, retry_after), times=sent)
+    for _ in range(2):
+        with pytest.raises(SourceError, match=r"HTTP 429.*left to the next cycle"):
+            get(http, upstream)
+    assert len(upstream.requests) == sent
 
 
 def test_a_400_is_shown_as_one_line_and_not_retried(http, upstream):

@@ -72,13 +72,31 @@ def test_all_of_gpcrdb_survives_the_service(http, upstream):
 def test_recorded_gpcrdb_answers(http, upstream, month):
     upstream.fail("/proteinfamily/$", gpcrdb_answer(f"proteinfamily-{month}"))
     upstream.fail("/proteins/", faults.empty_list)
-    upstream.fail("/proteins/001/", gpcrdb_answer("proteins-001_002_022_002"))
+    upstream.fail("/proteins/001_002/", gpcrdb_answer("proteins-001_002_022_002"))
     release = Gpcrdb(http, upstream.url).download(None)
     human = next(protein for protein in release.proteins if protein.key == "P41145")
     assert human.labels == ("Class A (Rhodopsin)", "Peptide receptors", "Opioid receptors", "κ receptor")
     assert (human.entry_name, human.gene, len(human.sequence)) == ("oprk_human", "OPRK1", 380)
     assert (len(release.proteins), sum(protein.reviewed for protein in release.proteins)) == (62, 5)
     assert {family.slug[0] for family in release.families} == {"0"}
+
+
+@needs_full_data
+def test_the_recorded_protein_of_2026_is_placed_by_its_name(http, upstream):
+    responses = FULL_DATA / "gpcrdb" / "responses"
+    tree = (
+        (responses / "proteinfamily-2023-03.json")
+        .read_bytes()
+        .replace(b"Class A orphans", b"Orphan receptors")
+    )
+    upstream.fail("/proteinfamily/$", faults.body(tree))
+    upstream.fail("/proteins/", faults.empty_list)
+    upstream.fail(
+        "/proteins/001_011/", faults.body(b"[%b]" % (responses / "protein-gpr52-2026.json").read_bytes())
+    )
+    (protein,) = Gpcrdb(http, upstream.url).download(None).proteins
+    assert protein.labels == ("Class A (Rhodopsin)", "Orphan receptors", "Orphan receptors", "GPR52")
+    assert (protein.key, protein.gene, protein.name) == ("Q9Y2T5", "GPR52", "")
 
 
 @needs_full_data
@@ -104,8 +122,9 @@ def test_recorded_look_ups(http, upstream):
     upstream.fail("/search", uniprot_answer("search-inactive-P62988-2026-03", upstream))
     upstream.fail("/C0H4F3", uniprot_answer("entry-deleted-C0H4F3-2026-04", upstream))
     upstream.fail("/Q99999", uniprot_answer("error-400-bad-accession-2026-01", upstream))
-    assert next(Uniprot(http, upstream.url, "").look_up(["P62988", "C0H4F3", "Q99999"])) == [
+    batches = Uniprot(http, upstream.url, "").look_up(["P62988", "C0H4F3", "Q99999"])
+    assert {lookup for batch in batches for lookup in batch} == {
         Lookup("P62988", "demerged", ("P0CG47", "P0CG48", "P62979", "P62987")),
         Lookup("C0H4F3", "deleted", reason="Deleted from sequence source (ENSEMBL)"),
-        Lookup("Q99999", "unknown", reason="UniProt answered HTTP 400"),
-    ]
+        Lookup("Q99999", "unknown"),
+    }

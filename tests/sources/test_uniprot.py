@@ -1,12 +1,13 @@
-import datetime
 from dataclasses import replace
 
 import pytest
 
 from gpcrwatch.common.errors import SourceError
+from gpcrwatch.daemon.settings import DEFAULT_QUERY
 from gpcrwatch.records.labels import UNIPROT_LEVELS
-from gpcrwatch.records.lookups import DEFAULT_QUERY, Lookup
+from gpcrwatch.records.lookups import Lookup
 from gpcrwatch.records.proteins import Protein
+from gpcrwatch.sources.dates import today
 from gpcrwatch.sources.uniprot import Uniprot
 from tests.support.upstream import Upstream, faults
 
@@ -77,13 +78,11 @@ def test_a_next_link_cannot_lead_elsewhere(uniprot, upstream):
         (LATER_PAGES, faults.header("X-Total-Results", 1230), "changed from 1229 to 1230"),
         (LATER_PAGES, faults.header("X-UniProt-Release", "2026_04"), "mix the releases 2026_03 and 2026_04"),
         (PAGES, faults.header("X-UniProt-Release", "../x"), "no valid X-UniProt-Release"),
-        (LATER_PAGES, faults.status(429), "HTTP 429"),
         (PAGES, faults.bad_request("'kewyord' is not a valid search field"), "kewyord"),
         (LATER_PAGES, faults.web_page, "web page"),
         (LATER_PAGES, faults.body(lambda data: data[:-5]), "residues, but its Length is"),
         (LATER_PAGES, faults.body(lambda data: data + b"P12345\tCUT"), "has 2 cells, not 13"),
         (LATER_PAGES, faults.body(lambda data: data.replace(b"Pfam", b"PFAM")), "unexpected header"),
-        (LATER_PAGES, faults.body(lambda data: data.replace(b"\tMA", b"\tM?")), "not a protein sequence"),
         (LATER_PAGES, faults.body(b""), "unexpected header"),
     ],
 )
@@ -115,24 +114,66 @@ def test_no_hits_are_no_release(uniprot, upstream, swissprot):
 
 def test_a_release_older_than_the_held_or_announced_one_is_refused(uniprot, upstream, swissprot):
     with pytest.raises(SourceError, match="2026_03, older than the stored 2026_04"):
-        uniprot.download(replace(swissprot, label="2026_04.2"))
+        uniprot.download(replace(swissprot, label="2026_04.2", scope="polled"))
     upstream.fail("size=1&", faults.header("X-UniProt-Release", "2026_04"))
     uniprot.poll()
     with pytest.raises(SourceError, match="older than the announced 2026_04"):
         uniprot.download(swissprot)
 
 
-def test_an_imported_release_does_not_block_or_outrank_the_service(uniprot, swissprot):
-    held = replace(swissprot, label="our copy", date=datetime.date(2026, 12, 1))
-    assert uniprot.download(held).date == held.date
+@pytest.mark.parametrize(("label", "scope"), [("2027_01", ""), ("2062_03", "polled")])
+def test_neither_an_import_nor_a_mistyped_year_bars_the_service(uniprot, swissprot, label, scope):
+    assert uniprot.download(replace(swissprot, label=label, scope=scope)).label == "2026_03"
 
 
-def test_look_ups_come_in_batches(uniprot, upstream, swissprot):
-    proteins = swissprot.proteins[:250]
-    batches = list(uniprot.look_up([protein.key for protein in proteins] * 2))
-    assert [len(batch) for batch in batches] == [100, 100, 50]
-    assert batches[2][-1] == Lookup(proteins[-1].key, "active", gene=proteins[-1].gene)
-    assert len(upstream.requests) == 3
+def test_a_release_date_in_the_future_is_not_taken(uniprot, upstream):
+    upstream.fail("", faults.header("X-UniProt-Release-Date", "03-June-2062"))
+    assert uniprot.download(None).date == today()
+
+
+@pytest.mark.parametrize(
+    ("sent", "odd", "stored"),
+    [
+        (b"\tMGQPGNG", b"\tMGQ*GNG", {"sequence": "MGQ*GNG"}),
+        (b"\treviewed", b"\tin review", {"reviewed": None}),
+        (b"\tsound name", b"\tna\xefve", {"name": "na\ufffdve"}),
+        (
+            b"\tsound name",
+            b"\tError encountered when streaming data",
+            {"name": "Error encountered when streaming data"},
+        ),
+    ],
+)
+def test_one_odd_row_is_stored_as_it_came(uniprot, upstream, swissprot, sent, odd, stored):
+    protein = Protein(
+        "P07550", "P07550", "A_HUMAN", "Homo sapiens", (), "MGQPGNG", "sound name", "", "", True, False, False
+    )
+    upstream.serve(replace(swissprot, proteins=(protein,)))
+    upstream.fail(PAGES, faults.body(lambda data: data.replace(sent, odd)))
+    assert uniprot.download(None).proteins == (protein._replace(**stored),)
+
+
+def test_look_ups_come_in_large_batches_that_fit_a_url(uniprot, upstream, swissprot):
+    deleted = [f"A0A{number:03}AAA1" for number in range(700)]
+    upstream.retire(*(Lookup(accession, "deleted") for accession in deleted))
+    asked = [*deleted, *(protein.key for protein in swissprot.proteins)]
+    assert sorted(each.accession for each in look_up(uniprot, asked * 2)) == sorted(asked)
+    assert len(upstream.requests) == 3 + 7 and max(map(len, upstream.requests)) < 7500
+
+
+def test_a_lower_limit_on_a_batch_is_met(uniprot, upstream, swissprot):
+    upstream.fail("/accessions", faults.bad_request("Only '100' accessions are allowed"), times=1)
+    assert len(look_up(uniprot, [protein.key for protein in swissprot.proteins[:250]])) == 250
+    assert len(upstream.requests) == 4
+
+
+@pytest.mark.parametrize(("pattern", "before"), [("/accessions", 0), ("/search", 1), ("?format=json", 2)])
+def test_a_429_is_never_answered_with_other_requests(uniprot, upstream, waits, pattern, before):
+    upstream.fail(pattern, faults.status(429, 60))
+    with pytest.raises(SourceError, match="HTTP 429"):
+        look_up(uniprot, [f"Q9ZZ{number // 10}{number % 10}" for number in range(100)])
+    assert len(upstream.requests) == before + 3 and len(set(upstream.requests[before:])) == 1
+    assert waits == [60, 60]
 
 
 @pytest.mark.parametrize("search_works", [True, False])
@@ -140,13 +181,13 @@ def test_inactive_entries_are_told_apart(uniprot, upstream, search_works):
     upstream.retire(*RETIRED)
     if not search_works:
         upstream.fail("/search", faults.bad_request("No"))
-    assert look_up(uniprot, [lookup.accession for lookup in RETIRED]) == RETIRED
+    assert set(look_up(uniprot, [lookup.accession for lookup in RETIRED])) == set(RETIRED)
     assert len(upstream.requests) == (2 if search_works else 5)
 
 
 def test_a_malformed_accession_reaches_no_query(uniprot, upstream):
     lookups = look_up(uniprot, ["x) OR (evil", "P07550", "P07550\nevil", "", "Q99999"])
-    assert [lookup.state for lookup in lookups] == ["unknown", "active", "unknown", "unknown", "unknown"]
+    assert [lookup[:2] for lookup in lookups] == [("P07550", "active"), ("Q99999", "unknown")]
     assert "evil" not in "".join(upstream.requests)
 
 
@@ -160,15 +201,16 @@ def test_a_malformed_accession_reaches_no_query(uniprot, upstream):
         faults.body(lambda data: data.replace(b"C0H4F3", b"C0H4F4")),
     ],
 )
-def test_a_doubtful_look_up_never_reads_as_deleted(uniprot, upstream, fault):
+def test_a_doubtful_look_up_is_no_answer(uniprot, upstream, fault):
     upstream.retire(*RETIRED)
     upstream.fail("format=json", fault)
-    assert [lookup.state for lookup in look_up(uniprot, ["C0H4F3"])] == ["unknown"]
+    assert look_up(uniprot, ["C0H4F3"]) == []
 
 
-@pytest.mark.parametrize("pattern", ["/accessions", "format=json"])
-def test_an_outage_ends_the_look_ups(uniprot, upstream, pattern):
-    upstream.fail(pattern, faults.status(503))
+def test_an_outage_ends_the_look_ups(uniprot, upstream):
+    accessions = [f"Q9ZZ{number // 10}{number % 10}" for number in range(100)]
+    upstream.fail("format=json", faults.status(503))
+    assert look_up(uniprot, accessions) == [] and len(upstream.requests) < 15
+    upstream.fail("/accessions", faults.status(503))
     with pytest.raises(SourceError, match="HTTP 503"):
-        look_up(uniprot, [f"Q9999{digit}" for digit in range(10)])
-    assert len(upstream.requests) < 15
+        look_up(uniprot, accessions)

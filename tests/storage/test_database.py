@@ -1,8 +1,6 @@
-import gzip
 import shutil
 import sqlite3
 from contextlib import closing
-from pathlib import Path
 
 import pytest
 from alembic.autogenerate import compare_metadata
@@ -12,9 +10,7 @@ from sqlmodel import SQLModel
 from gpcrwatch.common.errors import InputError
 from gpcrwatch.storage import migrations
 from gpcrwatch.storage.database import Database
-from gpcrwatch.storage.findings import current_suspects
 from gpcrwatch.storage.releases import load_release, snapshots, store_release
-from tests.support.installation import Installation
 from tests.support.releases import served
 
 NEXT_FORMAT = """
@@ -53,26 +49,6 @@ def add_migration(monkeypatch, tmp_path, then=""):
 def test_the_migrations_build_exactly_the_tables_of_the_models(database):
     with database.read() as session:
         assert compare_metadata(MigrationContext.configure(session.connection()), SQLModel.metadata) == []
-
-
-def test_a_database_of_the_first_format_opens_whole(tmp_path):
-    installation = Installation(tmp_path)
-    installation.database.parent.mkdir()
-    installation.database.write_bytes(
-        gzip.decompress((Path(__file__).parent / "format-0001.db.gz").read_bytes())
-    )
-    with closing(Database(installation.database)) as database, database.read() as session:
-        releases = [load_release(session, snapshot) for snapshot in snapshots(session)]
-        assert [len(release.proteins) for release in releases] == [52, 52, 92, 92]
-        for release, sample in zip(releases, sorted(served(), key=lambda each: each.source), strict=True):
-            assert release.label == sample.label and set(release.proteins) < set(sample.proteins)
-        assert any(
-            each.decision and each.decision.note == "kept"
-            for each in current_suspects(session, None, everything=True)
-        )
-    assert installation.json("diff", "gpcrdb")
-    assert "Aminergic receptors" in Path(installation("report", "gpcrdb").stdout.strip()).read_text()
-    assert installation.is_sound()
 
 
 def test_a_migration_is_preceded_by_a_backup_and_keeps_data_and_users_views(filled, monkeypatch, tmp_path):

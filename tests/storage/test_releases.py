@@ -2,19 +2,21 @@ import datetime
 import tempfile
 from contextlib import closing
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, permutations
 from pathlib import Path
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gpcrwatch.analysis.diff import diff
 from gpcrwatch.records.proteins import Protein, Release
 from gpcrwatch.sources.tree import families_of
-from gpcrwatch.storage.changes import Timeline
+from gpcrwatch.storage.changes import stored_changes
 from gpcrwatch.storage.database import Database
-from gpcrwatch.storage.releases import load_release, snapshots, store_release
+from gpcrwatch.storage.releases import find_snapshot, load_release, snapshots, store_release
 from gpcrwatch.tasks.compare import derive_changes
+from gpcrwatch.tasks.imports import import_release
 from tests.support.releases import changing, revised, served
 
 TEXT = st.text(st.characters(exclude_categories=["Cs"]), max_size=6)
@@ -54,9 +56,39 @@ def test_releases_and_their_changes_read_back_whatever_the_order_of_arrival(cont
         with database.read() as session:
             held = snapshots(session)
             assert [load_release(session, snapshot) for snapshot in held] == releases
-            for snapshot, pair in zip(held[1:], pairwise(releases), strict=True):
+            for (old, new), pair in zip(pairwise(held), pairwise(releases), strict=True):
                 expected = diff(*pair)
-                assert Timeline(session, "lab").changes(snapshot.id) == [*expected.changes, *expected.rekeyed]
+                assert stored_changes(session, old.id, new.id) == [*expected.changes, *expected.rekeyed]
+
+
+@pytest.mark.parametrize("contents", ["ABA", "AAB", "AABA", "ABBA", "AAAB"])
+def test_imports_give_one_history_in_any_order(tmp_path, contents):
+    releases = [
+        Release("lab", f"v{n}", datetime.date(2010 + n, 1, 1), (), (Protein("P", name=each),), ())
+        for n, each in enumerate(contents)
+    ]
+    expected = [each for n, each in enumerate(releases) if not n or contents[n] != contents[n - 1]]
+    with closing(Database(tmp_path / "x.db")) as database:
+        for number, order in enumerate(permutations(releases)):
+            with database.write() as session:
+                for release in order:
+                    import_release(session, replace(release, source=str(number)), polled=False)
+                held = [load_release(session, snapshot) for snapshot in snapshots(session, str(number))]
+                assert [replace(each, source="lab") for each in held] == expected, order
+                assert all(find_snapshot(session, str(number), each.label) for each in releases)
+
+
+def test_changes_are_derived_again_when_the_code_has_changed(database):
+    for release in served()[::2]:
+        store(database, release)
+    derive_changes(database, "gpcrdb")
+    with database.write() as session:
+        right = stored_changes(session, 1, 2)
+        session.connection().exec_driver_sql("DELETE FROM change WHERE kind = 'renamed'")
+        session.connection().exec_driver_sql("UPDATE comparison SET fingerprint = 'of a faulty diff'")
+    derive_changes(database, "gpcrdb")
+    with database.read() as session:
+        assert stored_changes(session, 1, 2) == right
 
 
 def test_only_a_repeat_of_the_release_before_is_not_new(database):

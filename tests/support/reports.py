@@ -18,7 +18,9 @@ from gpcrwatch.records.evaluation import (
 )
 from gpcrwatch.records.evidence import Evidence, MapPoint, Neighbour, Vote
 from gpcrwatch.records.findings import Finding, FindingKind
+from gpcrwatch.records.kinds import KINDS
 from gpcrwatch.records.labels import GPCRDB_LEVELS, plain
+from gpcrwatch.records.ledger import Action, Decision, Outcome, Status, TrackedFinding
 from gpcrwatch.records.lookups import Lookup
 from gpcrwatch.records.motifs import Motif, Motifs, MotifSequence, Site
 from gpcrwatch.records.proteins import Family, Protein, Release
@@ -28,11 +30,12 @@ from gpcrwatch.records.report import (
     Report,
     Results,
     ScreenComparison,
+    StepInfo,
     StepState,
     StepSummary,
 )
-from gpcrwatch.records.suspects import Action, Decision, Outcome, Standing, Suspect
 from gpcrwatch.reports import write_report
+from gpcrwatch.steps import STEPS
 
 NOW = datetime.datetime(2026, 9, 23, 3, 17, tzinfo=datetime.UTC)
 ADRENO = ("Class A", "Aminergic", "Adrenoceptors")
@@ -59,7 +62,11 @@ def release(proteins, label="2026-09-22", source="gpcrdb"):
 
 def step(name, state=StepState.DONE, note=""):
     return StepSummary(
-        name, state, note, {"seed": 7, "evaluate": {"descriptors": ["aac", "acc"]}}, {"gpcrwatch": "0.1.0"}
+        STEPS[name],
+        state,
+        note,
+        {"seed": 7, "evaluate": {"descriptors": ["aac", "acc"]}},
+        {"gpcrwatch": "0.1.0"},
     )
 
 
@@ -77,7 +84,10 @@ def evidence(text="adrb2_human"):
 
 def suspect(member, kind=FindingKind.MISLABEL, proposed=BETA2, summary="It is closer to β2.", **fields):
     finding = Finding(kind, (member.key,), member.labels, proposed, 0.9, summary, evidence())
-    return replace(Suspect(finding, (member,), GPCRDB_LEVELS, f"k{member.key}", "gpcrdb"), **fields)
+    step = "audit" if KINDS[kind].about_label or kind == FindingKind.FRAGMENT else "screen"
+    return replace(
+        TrackedFinding(finding, (member,), GPCRDB_LEVELS, f"k{member.key}", "gpcrdb", step), **fields
+    )
 
 
 def report(new=None, old=None, **fields):
@@ -93,7 +103,7 @@ def report(new=None, old=None, **fields):
         scope_changed=False,
         diff=diff(old, new),
         steps=(step("audit"),),
-        suspects=(),
+        findings=(),
         closed=(),
         lookups={},
         results=Results(),
@@ -148,21 +158,34 @@ def hostile_report(text=HOSTILE):
     new = replace(
         release([*kept, victim, protein(9, one, **fields)], text, text), scope=text, levels=(text,) * 2
     )
-    decision = Decision(Action.CONFIRM, text, text, NOW)
+    decision = Decision(Action.CONFIRM, NOW, text, text, one, text, summary=text)
     suspects = tuple(
-        Suspect(
+        TrackedFinding(
             Finding(kind, (text,), other, one, 0.5, text, evidence(text)),
-            *((victim,), new.levels, f"-{text}", text, text, status, text, decision, Outcome.FIXED),
+            *(
+                (victim,),
+                new.levels,
+                f"-{text}{kind}{status}",
+                text,
+                "audit",
+                status,
+                text,
+                (decision,),
+                Outcome.FIXED,
+            ),
         )
         for kind in FindingKind
-        for status in Standing
+        for status in Status
     )
     return report(
         new,
         old,
-        suspects=suspects,
+        findings=suspects,
         closed=suspects[:2],
-        steps=tuple(StepSummary(text, state, text, {text: text}, {text: text}) for state in StepState),
+        steps=tuple(
+            StepSummary(StepInfo(name, text, text), state, text, {text: text}, {text: text})
+            for name, state in zip(["audit", *"bcde"], StepState, strict=True)
+        ),
         lookups={text: Lookup(text, "active", gene=text, name=text)},
         results=results(text, text),
         score_trend=tuple(PastScore(f"{text}{n}", text, Score(text, "svm", 1, 1, 1)) for n in range(2)),

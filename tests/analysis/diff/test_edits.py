@@ -28,9 +28,23 @@ def test_edits_are_numbered_along_the_old_sequence(new, edits):
 
 def test_identity_counts_gaps():
     assert sequence_edits("MKTAYIAKQR", "MKTTYIAKQRGG") == (
-        "A4T, C-terminal extension of 2 residues; 75.0% identity",
+        ((3, 4, "T"), (10, 10, "GG")),
         75,
+        "A4T, C-terminal extension of 2 residues; 75.0% identity",
     )
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "summary"),
+    [
+        ("MKTAY", "MK*AY", "T3*; 80.0% identity"),
+        ("MKXAY", "MKβAY", "X3β; 80.0% identity"),
+        ("MK*AY", "MK*AYW", "C-terminal extension of 1 residue; 83.3% identity"),
+        ("", "MKT", "N-terminal extension of 3 residues; 0.0% identity"),
+    ],
+)
+def test_what_is_no_residue_is_compared_as_it_stands(old, new, summary):
+    assert sequence_edits(old, new).summary == summary
 
 
 def test_a_shift_between_two_gaps_is_not_told_as_substitutions():

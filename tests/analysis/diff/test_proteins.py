@@ -1,8 +1,12 @@
+from dataclasses import replace
+
 import pytest
 
 from gpcrwatch.analysis.diff import diff
 from gpcrwatch.records.proteins import Protein
 from gpcrwatch.records.renames import Renames
+from gpcrwatch.sources.gpcrdb import Gpcrdb
+from gpcrwatch.sources.uniprot import Uniprot
 from tests.support.diffs import kinds, protein, release, sequence, told, tree
 
 ANCHOR = protein("K")
@@ -35,6 +39,35 @@ def test_each_changed_value_is_one_change():
 def test_an_unknown_value_is_not_a_changed_value():
     full, bare = protein("P", gene="G", reviewed=False, is_gpcr=True, pfam="PF00001"), Protein("P", "P")
     assert between([full], [bare]).changes == between([bare], [full]).changes == ()
+
+
+FILLED = {"gene": "G", "name": "N", "pfam": "PF00001", "other_families": "F", "species": "S", "taxon_id": "1"}
+
+
+@pytest.mark.parametrize("field", [*FILLED, "labels", "sequence", "entry_name"])
+def test_from_a_service_an_empty_field_means_none(field):
+    full, other = protein("P", **FILLED), protein("Q")
+    empty = full._replace(**{field: () if field == "labels" else ""})
+    scope = Uniprot(None, "", "query").scope
+
+    def changed(old, old_scope, new, new_scope):
+        pair = (replace(release(p, other), scope=s) for p, s in ((old, old_scope), (new, new_scope)))
+        return [(bool(c.old), bool(c.new)) for c in diff(*pair).changes]
+
+    assert changed(empty, scope, full, scope) == changed(empty, scope, full, "") == [(False, True)]
+    assert changed(full, scope, empty, scope) == changed(full, "", empty, scope) == [(True, False)]
+    assert changed(empty, "", full, scope) == changed(full, scope, empty, "") == []
+
+
+def test_a_field_that_the_service_does_not_supply_is_unknown():
+    old, new = release(protein("P", pfam="PF00001", gene="G")), release(protein("P"))
+    assert [c.field for c in diff(old, replace(new, scope=Gpcrdb.scope)).changes] == ["gene"]
+
+
+def test_gpcrdb_renaming_a_leaf_alone_does_not_rename_its_protein():
+    old, new = release(protein("P", "A/TAAR4")), release(protein("P", "A/TAAR4P", name="TAAR4"))
+    polled = (replace(each, source="gpcrdb", scope=Gpcrdb.scope) for each in (old, new))
+    assert told(diff(*polled)) == [("family_renamed", "A/TAAR4", "A/TAAR4P")]
 
 
 def test_letter_case_of_an_entry_name_and_markup_of_a_name_are_no_change():

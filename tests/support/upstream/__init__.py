@@ -4,8 +4,10 @@
         upstream.url                          # the url of both sources
         upstream.serve(newer_release)         # swap, by release.source
         upstream.retire(Lookup("P62988", "deleted"))
-        upstream.fail("/proteins/002/", faults.status(500))
+        upstream.fail("/proteins/002_", faults.status(500))
         upstream.serve_stale_tree(older_release)
+        upstream.limit_rate(140, seconds=60)
+        upstream.old_form = True              # GPCRdb's proteins with a slug for `family`
         upstream.heal()
         upstream.requests                     # paths with their queries, oldest first
 

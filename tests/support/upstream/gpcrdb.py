@@ -12,25 +12,11 @@ NOT_RECEPTORS = [
 ]
 
 
-def entry(node, entry_name, accession, species, sequence, reviewed=True, gene=""):
-    return {
-        "entry_name": entry_name,
-        "name": node["name"],
-        "accession": accession or None,
-        "family": node["slug"],
-        "species": species,
-        "source": "TREMBL" if reviewed is False else "SWISSPROT",
-        "residue_numbering_scheme": "GPCRdb(A)",
-        "sequence": sequence,
-        "genes": [gene] if gene else [],
-    }
-
-
 class GpcrdbSite:
     """Slugs are positions among siblings, so they shift when a family comes or goes."""
 
     def __init__(self, release):
-        self.date = release.date
+        self.notes = [release.date]
         nodes, children = {(): ROOT}, Counter()
         self.tree = [{**ROOT, "parent": None}, *NOT_RECEPTORS]
         for path, raw_name, _ in sorted(release.families):
@@ -40,21 +26,40 @@ class GpcrdbSite:
             nodes[path] = {"slug": slug, "name": raw_name}
             self.tree.append({**nodes[path], "parent": parent})
         self.entries = [
-            entry(
-                nodes[p.labels], p.entry_name or p.key, p.accession, p.species, p.sequence, p.reviewed, p.gene
+            (
+                nodes[p.labels]["slug"],
+                {
+                    "entry_name": p.entry_name or p.key,
+                    "name": p.name or nodes[p.labels]["name"],
+                    "accession": p.accession or None,
+                    "receptor_class": nodes[p.labels[:1]]["name"],
+                    "family": nodes[p.labels[:-1]]["name"],
+                    "species": p.species,
+                    "source": "TREMBL" if p.reviewed is False else "SWISSPROT",
+                    "residue_numbering_scheme": "GPCRdb(A)",
+                    "sequence": p.sequence,
+                    "genes": [p.gene] if p.gene else [],
+                },
             )
             for p in reversed(release.proteins)
         ]
-        self.entries.append(entry(NOT_RECEPTORS[1], "gnas2_human", "P63092", "Homo sapiens", "MGCLGNSKTEDQ"))
 
-    def answer(self, path):
+    def answer(self, path, old_form):
         match path.split("/")[1:]:
             case ["pages", "releasenotes", ""]:
-                latest = f"{MONTHS[self.date.month - 1]} {self.date.day}, {self.date.year}"
+                days = [f"{MONTHS[day.month - 1]} {day.day}, {day.year}" for day in self.notes]
                 note = '<div class="panel-body">\n<strong>{}</strong>\n<ul class="release-notes"></ul></div>'
-                return as_html(note.format(latest) + note.format("Sept. 2, 2013"))
+                return as_html("".join(map(note.format, [*days, "Sept. 2, 2013"])))
             case ["services", "proteinfamily", ""]:
                 return as_json(self.tree)
+            case ["services", "proteinfamily", slug, ""]:
+                node = next((node for node in self.tree if node["slug"] == slug), None)
+                return as_json(node) if node else as_json({"detail": "Not found."}, 404)
             case ["services", "proteinfamily", "proteins", slug, ""]:
-                return as_json([entry for entry in self.entries if entry["family"].startswith(slug)])
+                under = [(leaf, entry) for leaf, entry in self.entries if leaf.startswith(slug)]
+                return as_json([before_2026(leaf, entry) if old_form else entry for leaf, entry in under])
         return as_html("Page not found", 404)
+
+
+def before_2026(leaf, entry):
+    return {name: value for name, value in entry.items() if name != "receptor_class"} | {"family": leaf}

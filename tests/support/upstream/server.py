@@ -1,5 +1,7 @@
 import math
 import threading
+import time
+from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -8,6 +10,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 from gpcrwatch.records.proteins import GPCRDB
 
+from . import faults
 from .gpcrdb import GpcrdbSite
 from .replies import Reply, as_html, as_json
 from .uniprot import UniprotSite
@@ -25,6 +28,9 @@ class Upstream:
     def __init__(self, *releases):
         self.requests = []
         self.last_headers = {}
+        self.old_form = False  # GPCRdb's proteins as before 2026
+        self.limited = []  # the requests that got a 429
+        self._limit, self._recent = None, deque()
         self.closed = threading.Event()
         self._gpcrdb = self._uniprot = self._stale_tree = None
         self._receptors, self._lookups, self._rules = {}, {}, []
@@ -60,17 +66,32 @@ class Upstream:
     def fail(self, pattern, fault, times=math.inf, skip=0):
         """Break the replies to requests that contain `pattern`, after letting `skip` of them pass.
 
-        Some patterns: "releasenotes", "/proteins/001/", "size=500" (every page), "cursor=" (all but the
+        Some patterns: "releasenotes", "/proteins/001_", "size=500" (every page), "cursor=" (all but the
         first), "/accessions", "" (everything). A pattern that ends in "$" matches a request's end.
         """
         self._rules.append(Rule(pattern, fault, skip, times))
 
+    def add_note(self, day):
+        self._gpcrdb.notes.insert(0, day)
+
+    def limit_rate(self, requests, seconds):
+        """Have UniProt take so many requests in any stretch of so many seconds."""
+        self._limit = requests, seconds
+
     def heal(self):
-        self._rules, self._stale_tree = [], None
+        self._rules, self._stale_tree, self._limit = [], None, None
 
     def reply(self, target, headers):
         self.requests.append(target)
         self.last_headers = headers
+        if self._limit and target.startswith("/uniprotkb/"):
+            (most, seconds), now = self._limit, time.monotonic()
+            while self._recent and self._recent[0] <= now - seconds:
+                self._recent.popleft()
+            if len(self._recent) >= most:
+                self.limited.append(target)
+                return faults.status(429, seconds)(None)
+            self._recent.append(now)
         reply = self._sound_reply(target, headers["Host"])
         for rule in self._rules:
             if rule.pattern in target + "$":
@@ -87,7 +108,7 @@ class Upstream:
             return as_json(self._stale_tree)
         if path.startswith("/uniprotkb/") and self._uniprot:
             return self._uniprot.answer(path, dict(parse_qsl(query)), host, self._receptors)
-        return self._gpcrdb.answer(path) if self._gpcrdb else as_html("Page not found", 404)
+        return self._gpcrdb.answer(path, self.old_form) if self._gpcrdb else as_html("Page not found", 404)
 
 
 class Handler(BaseHTTPRequestHandler):

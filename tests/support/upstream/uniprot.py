@@ -76,6 +76,8 @@ class UniprotSite:
         asked = re.findall(r"accession:([^\s)]+)", query)
         if not all(map(ACCESSION.fullmatch, asked)):
             return refusal(BAD_ACCESSION)
+        if len(asked) > 100:
+            return refusal("Too many OR conditions in the query")
         if parameters.get("format") != "tsv":
             return as_json({"results": [entry for a in asked if (entry := self._entry(a, active))][:size]})
         hits = active(asked) if asked else self.proteins

@@ -6,7 +6,7 @@ from .identities import pair_by_identifiers, pair_by_sequence
 from .trees import TreeMatch
 
 
-class Comparison:
+class ReleaseMatch:
     def __init__(self, old: Release, new: Release) -> None:
         self.old, self.new = old, new
         # Families are known by their proteins, and the last proteins by their families.
@@ -21,7 +21,7 @@ class Comparison:
     def is_relabelled(self, before: Protein, after: Protein) -> bool:
         """Tell whether the protein left its family. Where a file's path stops short, the rest is unknown."""
         expected = self.tree.follow(before.labels)
-        if expected == after.labels or not expected or not after.labels:
+        if expected == after.labels:
             return False
         if within(after.labels, expected):
             return bool(self.old.scope)
@@ -31,7 +31,7 @@ class Comparison:
 
 
 def known_depth(release: Release) -> float:
-    """Give the depth to which a release tells its families. One without labels tells none."""
-    if (release.families and release.scope) or not release.proteins:
+    """Give the depth to which a release tells its families. A file without labels tells none."""
+    if release.scope or not release.proteins:
         return float("inf")
     return max((len(family.path) for family in release.families), default=0)

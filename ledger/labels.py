@@ -1,0 +1,42 @@
+"""From the label that a curator types to the whole path that she means."""
+
+import difflib
+from collections.abc import Collection
+
+from ..common.errors import InputError
+from ..records.labels import LabelPath, plain, show, within
+
+
+def find_label(
+    text: str, paths: Collection[LabelPath], seen: Collection[LabelPath], new_beside: LabelPath | None = None
+) -> LabelPath:
+    """A name at any level, or the end of a path, in any letter case.
+
+    Of several, one that she has `seen` on the finding wins. With `new_beside`, an unknown name is a new
+    label: under the family that she gives, or else beside that label.
+    """
+    parent, _, name = _spelt(text).rpartition(" > ")
+    if not name:
+        raise InputError(f"{text!r} is no label")
+    found = [path for path in seen if names_it(text, path)] or sorted(p for p in paths if names_it(text, p))
+    # An only child may bear its parent's name.
+    if found and all(within(found[-1], path) for path in found):
+        return found[-1]
+    if found:
+        raise InputError(
+            "\n  ".join([f"{text!r} names {len(found)} labels; give one's path:", *map(show, found)])
+        )
+    if new_beside is not None:
+        return (*(find_label(parent, paths, (), ()) if parent else new_beside[:-1]), name)
+    known = {path[-1].casefold(): path[-1] for path in paths}
+    nearest = [known[each] for each in difflib.get_close_matches(name.casefold(), known, 5, 0.3)]
+    hint = f" The nearest are: {'; '.join(nearest)}." if nearest else ""
+    raise InputError(f"The release has no label {text!r}.{hint} For one that should be made, add --new-label")
+
+
+def names_it(text: str, path: LabelPath) -> bool:
+    return f" > {show(path)}".casefold().endswith(" > " + _spelt(text).casefold())
+
+
+def _spelt(text: str) -> str:
+    return plain(text).replace(" › ", " > ")  # as a page writes a path

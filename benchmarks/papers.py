@@ -2,11 +2,13 @@
 
 import csv
 import gzip
+import os
 import re
 import subprocess
 import tempfile
 import time
 from collections import Counter
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -14,11 +16,12 @@ from Bio.Align import PairwiseAligner
 from numpy.lib.stride_tricks import sliding_window_view
 from sklearn.preprocessing import scale
 from sklearn.svm import SVC
+from threadpoolctl import threadpool_limits
 
 from gpcrwatch.analysis.descriptors import describe, train_embedding
 from gpcrwatch.analysis.evaluation import binary_scores, cross_validate_liao, evaluate, svm
 from gpcrwatch.analysis.evaluation.classifiers import cross_validate
-from gpcrwatch.analysis.evaluation.folds import random_folds
+from gpcrwatch.analysis.evaluation.folds import stratified_folds
 from gpcrwatch.analysis.evaluation.systematic import Consistency, consistency
 from gpcrwatch.analysis.motifs import balanced_draw, discover
 from gpcrwatch.analysis.redundancy import representatives, stable_order
@@ -64,7 +67,7 @@ def plain_consistency(features, classes, repeats, gamma, penalty):
     count, everyone = classes.max() + 1, np.arange(len(classes))
     wins, votes, margins = np.zeros((3, len(classes), count))
     for folds in repeats:
-        ballot = np.zeros_like(votes)
+        cast = np.zeros_like(votes)
         for fold in range(FOLDS):
             test = np.flatnonzero(folds == fold)
             model = SVC(C=penalty, gamma=gamma / features.shape[1], decision_function_shape="ovo")
@@ -73,11 +76,11 @@ def plain_consistency(features, classes, repeats, gamma, penalty):
             )
             values = [-values] if count == 2 else values.T  # with two classes SVC reverses the sign
             for first, second, value in zip(*np.triu_indices(count, 1), values, strict=True):
-                ballot[test, np.where(value > 0, first, second)] += 1
+                cast[test, np.where(value > 0, first, second)] += 1
                 margins[test, second] += value * (classes[test] == first)
                 margins[test, first] -= value * (classes[test] == second)
-        wins[everyone, ballot.argmax(axis=1)] += 1
-        votes += ballot
+        wins[everyone, cast.argmax(axis=1)] += 1
+        votes += cast
     wins[everyone, classes] = 0
     wrong = wins.argmax(axis=1)
     ratios = votes[everyone, classes] / np.maximum(votes[everyone, wrong], 1)
@@ -150,10 +153,10 @@ def _figures(*values):
     return " / ".join(f"{value:.4f}" for value in values)
 
 
-def _timed(work, *arguments):
-    start = time.perf_counter()
+def _timed(work, *arguments, clock=time.perf_counter):
+    start = clock()
     result = work(*arguments)
-    return time.perf_counter() - start, result
+    return clock() - start, result
 
 
 def _konig_tables(proteins, embeddings):
@@ -222,7 +225,7 @@ def _konig_2011(data):
     rows = _rows(data / "gpcrdb" / "class-c-2011-features.tsv.gz")
     classes = np.unique([row.pop("subtype") for row in rows], return_inverse=True)[1]
     features = np.array([list(row.values()) for row in rows], float)
-    predictions = cross_validate(features, classes, random_folds(classes, np.random.default_rng(SEED)), SEED)
+    predictions = cross_validate(features, classes, stratified_folds(classes, SEED), SEED)
     table = [
         [name, _figures((predicted == classes).mean()), _figures(published.KONIG_2011_DIGRAM[name])]
         for name, predicted in predictions.classes.items()
@@ -278,25 +281,39 @@ def _motif_tables(receptors):
 
 def _systematic_speed(proteins):
     def ours(features, gamma, penalty):
-        return consistency(svm.rbf(svm.distances(features, features), gamma), classes, repeats, penalty)
+        kernel = svm.rbf(svm.distances(features, features), gamma)
+        return consistency(kernel, classes, repeats, penalty, options.error_rate_threshold)
 
-    classes = np.unique([p.labels[2] for p in proteins], return_inverse=True)[1]
-    rng = np.random.default_rng(SEED)
-    repeats = [random_folds(classes, rng) for _ in range(100)]
+    options, classes = EvaluationOptions(), np.unique([p.labels[2] for p in proteins], return_inverse=True)[1]
+    repeats = np.array([stratified_folds(classes, SEED + repeat) for repeat in range(options.repeats)])
     rows = []
     for descriptor in ("aac", "digram", "acc"):
-        features = scale(describe([p.sequence for p in proteins], descriptor, DescriptorOptions()))
-        parameters = svm.search(svm.distances(features, features), classes, repeats[0], classes >= 0)
-        our_time, found = _timed(ours, features, *parameters)
-        their_time, plain = _timed(plain_consistency, features, classes, repeats, *parameters)
-        selected = np.maximum(plain.error_rate, found.error_rate) >= 75
-        gaps = [abs(a - b)[selected].max(initial=0) for a, b in zip(found[2:], plain[2:], strict=True)]
-        differences = _figures(abs(found.error_rate - plain.error_rate).max(), *gaps)
-        rows.append(
-            [descriptor, f"{our_time:.2f}", f"{their_time:.2f}", f"{their_time / our_time:.1f}×", differences]
-        )
-    header = ["Descriptor", "Ours (s)", "Loop over SVC (s)", "Ratio", "Largest difference in ER / R / CDV"]
-    print_table(f"100 × 5 folds on {len(proteins)} sequences", header, rows)
+        with _one_core():
+            features = scale(describe([p.sequence for p in proteins], descriptor, options))
+            chosen = svm.search(svm.distances(features, features), classes, repeats[0], classes >= 0)
+            our_time, found = _timed(ours, features, *chosen, clock=time.process_time)
+            their_time, plain = _timed(
+                plain_consistency, features, classes, repeats, *chosen, clock=time.process_time
+            )
+        selected = np.maximum(plain.error_rate, found.error_rate) >= options.error_rate_threshold
+        error_rate, _, ratio, cdv = abs(np.subtract(found, plain))[:, selected].max(axis=1, initial=0)
+        times = f"{our_time:.2f}", f"{their_time:.2f}", f"{their_time / our_time:.1f}×"
+        rows.append([descriptor, *times, selected.sum(), _figures(error_rate, ratio, cdv)])
+    header = ["Ours (s)", "Loop over SVC (s)", "Ratio", "Selected", "Largest difference in ER / R / CDV"]
+    title = f"100 × 5 folds on {len(proteins)} sequences, in CPU time on one core"
+    print_table(title, ["Descriptor", *header], rows)
+
+
+@contextmanager
+def _one_core():
+    """The plain loop uses one core, so ours gets no more."""
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {min(cores)})
+    try:
+        with threadpool_limits(1):
+            yield
+    finally:
+        os.sched_setaffinity(0, cores)
 
 
 def _svmprot_speed(sequences):

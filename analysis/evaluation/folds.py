@@ -1,25 +1,18 @@
-"""Dealing sequences into five folds."""
+"""Five stratified folds, as each sequence's fold number."""
 
 import numpy as np
 from numpy.typing import NDArray
+from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
 
 from ...records.evaluation import FOLDS
 
 
-def random_folds(classes: NDArray, rng: np.random.Generator) -> NDArray[np.intp]:
-    """Deal each class evenly."""
+def stratified_folds(classes: NDArray, seed: int, groups: NDArray | None = None) -> NDArray[np.intp]:
+    """Share each class evenly at random, or as evenly as whole groups allow."""
+    splitter = StratifiedKFold(FOLDS, shuffle=True, random_state=seed)
+    if groups is not None:
+        splitter = StratifiedGroupKFold(FOLDS)
     folds = np.empty(len(classes), np.intp)
-    folds[np.lexsort((rng.random(len(classes)), classes))] = np.arange(len(classes)) % FOLDS
-    return folds
-
-
-def grouped_folds(classes: NDArray, groups: NDArray) -> NDArray[np.intp]:
-    """Deal whole groups, the largest first, each to the fold that holds the fewest of its classes."""
-    folds = np.empty(len(classes), np.intp)
-    held = np.zeros((FOLDS, classes.max() + 1), int)
-    for group in np.argsort(-np.bincount(groups), kind="stable"):
-        members = groups == group
-        counts = np.bincount(classes[members], minlength=held.shape[1])
-        folds[members] = fold = np.lexsort((held.sum(axis=1), held @ counts))[0]
-        held[fold] += counts
+    for fold, (_, test) in enumerate(splitter.split(classes, classes, groups)):
+        folds[test] = fold
     return folds

@@ -6,7 +6,10 @@ from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
+from sklearn.metrics import confusion_matrix
+from sklearn.preprocessing import StandardScaler
 
+from ...common.batches import batches
 from ...common.errors import TooLittleData
 from ...common.progress import advance
 from ...records.evaluation import (
@@ -25,9 +28,9 @@ from ...records.proteins import Protein
 from ..descriptors import Embedding, describe
 from ..redundancy import near_copy_groups
 from . import measures, svm
-from .classifiers import Predictions, cross_validate, standardiser
+from .classifiers import cross_validate
 from .cohort import Cohort, gather
-from .folds import grouped_folds, random_folds
+from .folds import stratified_folds
 from .systematic import Consistency, agreement, consistency_beyond_draw
 
 Describer: TypeAlias = Callable[[Sequence[str]], NDArray]
@@ -57,9 +60,9 @@ def evaluate(
     sequences = [protein.sequence for protein in cohort.proteins]
     drawn, labelled = sequences[: cohort.drawn], cohort.classes[: cohort.drawn]
     repeats = _repeats(cohort, options.repeats, seed)
-    folds = repeats[0][: cohort.drawn]
+    folds = repeats[0, : cohort.drawn]
     groups = near_copy_groups(drawn)
-    folds_of_groups = grouped_folds(labelled, groups) if groups.max() + 1 >= FOLDS else None
+    folds_of_groups = stratified_folds(labelled, seed, groups) if groups.max() + 1 >= FOLDS else None
 
     scores, grouped, class_scores, confusions, errors, votes, forest_errors = [], [], [], [], [], [], []
     for done, (name, describer) in enumerate(describers.items()):
@@ -72,14 +75,16 @@ def evaluate(
             class_scores += per_class
             confusions.append(counts)
         if folds_of_groups is not None:
-            grouped += _pooled_scores(
-                name, labelled, cross_validate(features, labelled, folds_of_groups, seed)
-            )
+            # All folds are scored together, since a fold of whole groups may lack a class.
+            pooled = cross_validate(features, labelled, folds_of_groups, seed).classes
+            grouped += [Score(name, each, *measures.overall(labelled, pooled[each])) for each in pooled]
         votes += _vote_consistency(name, cohort, predictions.forest_votes)
         forest_errors += _forest_errors(name, cohort, predictions.forest_votes)
         gamma, penalty = predictions.parameters
-        kernel_rows = partial(_kernel_rows, sequences, describer, standardiser(features), gamma)
-        found = consistency_beyond_draw(kernel_rows, cohort.drawn, cohort.classes, repeats, penalty)
+        kernel_rows = partial(_kernel_rows, sequences, describer, StandardScaler().fit(features), gamma)
+        found = consistency_beyond_draw(
+            kernel_rows, cohort.drawn, cohort.classes, repeats, penalty, options.error_rate_threshold
+        )
         errors += _errors(name, cohort, found, options)
     advance("Evaluating descriptors", len(describers), len(describers))
 
@@ -111,52 +116,39 @@ def _describers(options: EvaluationOptions, embeddings: Mapping[str, Embedding])
     return describers
 
 
-def _repeats(cohort: Cohort, count: int, seed: int) -> list[NDArray]:
-    """Deal the drawn sequences and the others apart, so that every fold trains on every class."""
-    rng = np.random.default_rng(seed)
-    parts = np.split(cohort.classes, [cohort.drawn])
-    return [np.concatenate([random_folds(part, rng) for part in parts]) for _ in range(count)]
+def _repeats(cohort: Cohort, count: int, seed: int) -> NDArray[np.intp]:
+    """Give folds as [repeat, sequence]. The draw is stratified, so that every fold trains on every class."""
+    rng, (drawn, rest) = np.random.default_rng(seed), np.split(cohort.classes, [cohort.drawn])
+    folds = [stratified_folds(drawn, each) for each in rng.integers(2**32, size=count)]
+    return np.hstack([folds, rng.integers(FOLDS, size=(count, len(rest)))])
 
 
 def _kernel_rows(
-    sequences: Sequence[str],
-    describer: Describer,
-    standardise: Callable[[NDArray], NDArray],
-    gamma: float,
-    chosen: NDArray,
+    sequences: Sequence[str], describer: Describer, scaler: StandardScaler, gamma: float, chosen: NDArray
 ) -> NDArray:
     """Compare the chosen sequences with all, of which only a chunk is described at a time."""
-    rows = standardise(describer([sequences[index] for index in map(int, chosen)]))
-    chunks = (
-        sequences[start : start + _SEQUENCES_PER_CHUNK]
-        for start in range(0, len(sequences), _SEQUENCES_PER_CHUNK)
-    )
-    return np.hstack([svm.rbf(svm.distances(rows, standardise(describer(chunk))), gamma) for chunk in chunks])
+
+    def scaled(indices: Sequence[int]) -> NDArray:
+        return np.asarray(scaler.transform(describer([sequences[index] for index in indices])))
+
+    rows, chunks = scaled(chosen.tolist()), batches(range(len(sequences)), _SEQUENCES_PER_CHUNK)
+    return np.hstack([svm.rbf(svm.distances(rows, scaled(chunk)), gamma) for chunk in chunks])
 
 
 def _measure(
     descriptor: str, classifier: str, cohort: Cohort, predicted: NDArray, folds: NDArray
 ) -> tuple[Score, list[ClassScore], Confusion]:
-    labelled, names = cohort.classes[: cohort.drawn], cohort.labels
-    by_fold = [
-        measures.confusion(labelled[folds == f], predicted[folds == f], len(names)) for f in range(FOLDS)
-    ]
-    counts = np.sum(by_fold, axis=0)
-    overall = np.mean([measures.overall(fold) for fold in by_fold], axis=0).tolist()
-    per_class = np.mean([measures.per_class(fold) for fold in by_fold], axis=0).tolist()
-    rows = zip(names, counts.sum(axis=1).tolist(), per_class, strict=True)
+    labelled = cohort.classes[: cohort.drawn]
+    by_fold = [(labelled[folds == fold], predicted[folds == fold]) for fold in range(FOLDS)]
+    counts = confusion_matrix(labelled, predicted)
+    overall = np.mean([measures.overall(*fold) for fold in by_fold], axis=0).tolist()
+    per_class = np.mean([measures.per_class(*fold) for fold in by_fold], axis=0).tolist()
+    rows = zip(cohort.labels, counts.sum(axis=1).tolist(), per_class, strict=True)
     return (
         Score(descriptor, classifier, *overall),
         [ClassScore(descriptor, classifier, label, size, *values) for label, size, values in rows],
         Confusion(descriptor, classifier, tuple(map(tuple, counts.tolist()))),
     )
-
-
-def _pooled_scores(descriptor: str, labelled: NDArray, predictions: Predictions) -> Iterator[Score]:
-    """Score all folds together, since a fold of whole groups may lack a class."""
-    for classifier, predicted in predictions.classes.items():
-        counts = measures.confusion(labelled, predicted, labelled.max() + 1)
-        yield Score(descriptor, classifier, *measures.overall(counts).tolist())
 
 
 def _errors(

@@ -1,5 +1,6 @@
 """The protocol of Liao, Ju and Zou 2016, Scientifica, doi:10.1155/2016/8309253."""
 
+import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -7,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from imblearn.over_sampling import SMOTE
 from numpy.typing import NDArray
+from sklearn.ensemble import RandomForestClassifier
 
 from ...common.batches import batches
 from ...common.errors import TooLittleData
@@ -14,18 +16,18 @@ from ...common.progress import advance
 from ...records.evaluation import FOLDS, DescriptorOptions, LiaoValidation
 from ...records.proteins import Protein
 from ...records.screening import Prediction
+from ..arrays import require_array
 from ..descriptors import describe, shortest
-from ..kmers import in_batches
 from ..redundancy import IDENTITY, representatives, stable_order
-from .forest import TREES, Forest, grow_forest
+from .forest import Forest
 from .measures import THRESHOLD
 
 SMOTE_FACTOR = 4  # Weka's 300%, which counts the new points
 SMOTE_NEIGHBOURS = 5
 MAX_POSITIVES = 6000  # before redundancy reduction; the paper has 5,027
 MAX_NEGATIVES = 10_386  # as in the paper
-FEATURES_PER_SPLIT = 8  # Weka's default, log2(188) + 1
-_TREES_PER_TASK = 10
+FEATURES = 188
+FEATURES_PER_SPLIT: Any = 8  # Weka's default, log2(188) + 1
 _OPTIONS = DescriptorOptions()
 _SHORTEST = shortest("svmprot188", _OPTIONS)
 
@@ -33,13 +35,15 @@ _SHORTEST = shortest("svmprot188", _OPTIONS)
 @dataclass(frozen=True)
 class LiaoModel:
     forest: Forest
-    notes: tuple[str, ...]  # sentences on what it was trained on
+
+    def __post_init__(self) -> None:
+        require_array(self.forest.links[..., 0], np.int32, self.forest.values.shape, FEATURES - 1)
 
     def scores(self, sequences: Sequence[str]) -> NDArray[np.float64]:
         """Give the share of the trees that take each for a GPCR; zero where it is too short to describe."""
         scores = np.zeros(len(sequences))
         usable = [index for index, sequence in enumerate(sequences) if len(sequence) >= _SHORTEST]
-        scores[usable] = self.forest.votes(_features(sequences[index] for index in usable))[:, 0]
+        scores[usable] = self.forest.votes(_features(sequences[index] for index in usable))
         return scores
 
     def screen(self, proteins: Iterable[Protein]) -> Iterator[Prediction]:
@@ -50,7 +54,7 @@ class LiaoModel:
             )
 
 
-class Examples(NamedTuple):
+class TrainingSet(NamedTuple):
     keys: list[str]
     features: NDArray[np.float64]
     is_gpcr: NDArray[np.bool_]
@@ -59,7 +63,7 @@ class Examples(NamedTuple):
 
 def train_liao(proteins: Sequence[Protein], seed: int) -> LiaoModel:
     examples = choose_examples(proteins, seed)
-    return LiaoModel(_train(examples.features, examples.is_gpcr, seed), examples.notes)
+    return LiaoModel(_train(examples.features, examples.is_gpcr, seed))
 
 
 def cross_validate_liao(proteins: Sequence[Protein], folds: Mapping[str, int], seed: int) -> LiaoValidation:
@@ -70,12 +74,12 @@ def cross_validate_liao(proteins: Sequence[Protein], folds: Mapping[str, int], s
     scores = np.empty(len(keys))
     for done, fold in enumerate(held_out, 1):
         test = fold_of == fold
-        scores[test] = _train(features[~test], is_gpcr[~test], seed).votes(features[test])[:, 0]
+        scores[test] = _train(features[~test], is_gpcr[~test], seed).votes(features[test])
         advance("Cross-validating Liao's forest", done, len(held_out))
     return LiaoValidation(dict(zip(keys, scores.tolist(), strict=True)), notes)
 
 
-def choose_examples(proteins: Sequence[Protein], seed: int) -> Examples:
+def choose_examples(proteins: Sequence[Protein], seed: int) -> TrainingSet:
     """Take the non-redundant GPCRs, and the longest member of each Pfam family that holds no GPCR."""
     usable = stable_order((p for p in proteins if len(p.sequence) >= _SHORTEST), seed, lambda p: p.key)
     gpcrs, others = [p for p in usable if p.is_gpcr], [p for p in usable if p.is_gpcr is False]
@@ -105,7 +109,7 @@ def choose_examples(proteins: Sequence[Protein], seed: int) -> Examples:
         )
     chosen = positives + negatives[:MAX_NEGATIVES]
     is_gpcr = np.arange(len(chosen)) < len(positives)
-    return Examples([p.key for p in chosen], _features(p.sequence for p in chosen), is_gpcr, tuple(notes))
+    return TrainingSet([p.key for p in chosen], _features(p.sequence for p in chosen), is_gpcr, tuple(notes))
 
 
 def oversample(features: NDArray, is_gpcr: NDArray, seed: int) -> tuple[NDArray, NDArray]:
@@ -125,13 +129,9 @@ def oversample(features: NDArray, is_gpcr: NDArray, seed: int) -> tuple[NDArray,
 def _train(features: NDArray, is_gpcr: NDArray, seed: int) -> Forest:
     if is_gpcr.all() or not is_gpcr.any():
         raise TooLittleData("Liao's method needs both GPCRs and other proteins in more than one fold")
-    features, is_gpcr = oversample(features, is_gpcr, seed)
-
-    def grow(trees: slice) -> Forest:
-        part_seed = seed * TREES + trees.start
-        return grow_forest(features, is_gpcr[:, None], part_seed, _TREES_PER_TASK, FEATURES_PER_SPLIT)
-
-    return Forest(tuple(tree for part in in_batches(grow, TREES, _TREES_PER_TASK) for tree in part.trees))
+    forest = RandomForestClassifier(max_features=FEATURES_PER_SPLIT, n_jobs=-1, random_state=seed)
+    with warnings.catch_warnings(record=True):  # its threads can spoil the filters, and then warn of it
+        return Forest.of(forest.fit(*oversample(features, is_gpcr, seed)))
 
 
 def _features(sequences: Iterable[str]) -> NDArray[np.float64]:

@@ -1,44 +1,33 @@
-"""The papers' measures, from confusion matrices. A ratio of zero to zero counts as zero."""
+"""The papers' measures. A ratio of zero to zero counts as zero."""
 
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from sklearn.metrics import roc_auc_score
+from sklearn import metrics
 
 from ...common.errors import TooLittleData
 from ...records.evaluation import BinaryScore, BinaryScores
 
 THRESHOLD = 0.5
+_ZERO: Any = 0  # scikit-learn's signature suggests a string
 
 
-def confusion(labelled: NDArray, predicted: NDArray, classes: int) -> NDArray[np.intp]:
-    """Count as [labelled, predicted]."""
-    return np.bincount(labelled * classes + predicted, minlength=classes**2).reshape(classes, classes)
-
-
-def overall(counts: NDArray) -> NDArray[np.float64]:
+def overall(labelled: NDArray, predicted: NDArray) -> list[float]:
     """Give accuracy, the multi-class MCC (Gorodkin 2004) and the F-measure, weighted by class size."""
-    labelled, predicted = counts.sum(axis=1, dtype=float), counts.sum(axis=0, dtype=float)
-    total, correct = labelled.sum(), counts.trace()
-    spread = np.sqrt((total**2 - labelled @ labelled) * (total**2 - predicted @ predicted))
-    mcc = _ratio(correct * total - labelled @ predicted, spread)
-    return np.array([correct / total, mcc, per_class(counts)[:, 3] @ labelled / total])
+    return [
+        float(metrics.accuracy_score(labelled, predicted)),
+        float(metrics.matthews_corrcoef(labelled, predicted)),
+        float(metrics.f1_score(labelled, predicted, average="weighted")),
+    ]
 
 
-def per_class(counts: NDArray) -> NDArray[np.float64]:
+def per_class(labelled: NDArray, predicted: NDArray) -> NDArray[np.float64]:
     """Give a row of precision, recall, MCC and F-measure for each class against the rest."""
-    labelled, predicted = counts.sum(axis=1, dtype=float), counts.sum(axis=0, dtype=float)
-    total, correct = labelled.sum(), counts.diagonal()
-    spread = np.sqrt(labelled * predicted * (total - labelled) * (total - predicted))
-    return np.column_stack(
-        [
-            _ratio(correct, predicted),
-            _ratio(correct, labelled),
-            _ratio(correct * total - labelled * predicted, spread),
-            _ratio(2 * correct, labelled + predicted),
-        ]
-    )
+    rates = metrics.precision_recall_fscore_support(labelled, predicted, zero_division=_ZERO)
+    mcc = [metrics.matthews_corrcoef(labelled == one, predicted == one) for one in np.unique(labelled)]
+    return np.column_stack([*rates[:2], mcc, rates[2]])
 
 
 def binary_scores(
@@ -58,13 +47,8 @@ def binary_scores(
 
 
 def _binary_score(is_gpcr: NDArray[np.bool_], scores: NDArray) -> BinaryScore:
-    counts = confusion(is_gpcr, scores >= THRESHOLD, 2)
-    negatives, positives = counts.sum(axis=1).tolist()
-    specificity, sensitivity = per_class(counts)[:, 1].tolist()
-    accuracy, mcc, _ = overall(counts).tolist()
-    balanced, auc = (sensitivity + specificity) / 2, float(roc_auc_score(is_gpcr, scores))
+    negatives, positives = np.bincount(is_gpcr).tolist()
+    specificity, sensitivity = per_class(is_gpcr, scores >= THRESHOLD)[:, 1].tolist()
+    accuracy, mcc, _ = overall(is_gpcr, scores >= THRESHOLD)
+    balanced, auc = (sensitivity + specificity) / 2, float(metrics.roc_auc_score(is_gpcr, scores))
     return BinaryScore(positives, negatives, sensitivity, specificity, accuracy, balanced, mcc, auc)
-
-
-def _ratio(numerator: NDArray, denominator: NDArray) -> NDArray[np.float64]:
-    return numerator / np.where(denominator == 0, np.inf, denominator)

@@ -2,21 +2,24 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
-from joblib import Parallel, delayed
+from joblib import cpu_count
 from numpy.typing import NDArray
+from threadpoolctl import threadpool_limits
 
-from ...records.evaluation import FOLDS, Agreement, SystematicError
+from ...records.evaluation import Agreement, SystematicError
 from . import svm
 
-_SECOND_LOOKS = 3
+_TRIALS = 3
 _TRIAL_REPEATS = 3
 
 
 class Consistency(NamedTuple):
-    """One value per sequence. All but the first mean something only where that is above zero."""
+    """One value per sequence. They mean something only where the first reaches the threshold."""
 
     error_rate: NDArray[np.float64]
     predicted: NDArray[np.intp]  # the wrong class that won most often
@@ -28,8 +31,9 @@ def consistency_beyond_draw(
     kernel_rows: Callable[[NDArray], NDArray],
     drawn: int,
     classes: NDArray,
-    repeats: Sequence[NDArray],
+    repeats: NDArray,
     penalty: float,
+    threshold: float,
 ) -> Consistency:
     """Test all sequences, training on the first `drawn` and on those of the rest that these get wrong.
 
@@ -37,34 +41,43 @@ def consistency_beyond_draw(
     would hardly move an SVM, so this comes close to training on all.
     """
 
-    def test(repeats: Sequence[NDArray]) -> Consistency:
+    def test(repeats: NDArray, threshold: float) -> Consistency:
         order = np.append(pool, np.setdiff1d(np.arange(len(classes)), pool))
-        found = consistency(
-            kernel.take(order, axis=1), classes[order], [folds[order] for folds in repeats], penalty
-        )
+        found = consistency(kernel.take(order, axis=1), classes[order], repeats[:, order], penalty, threshold)
         return Consistency._make(values[np.argsort(order)] for values in found)
 
     pool = np.arange(drawn)
     kernel = kernel_rows(pool)
-    for _ in range(_SECOND_LOOKS if drawn < len(classes) else 0):
-        missed = np.setdiff1d(np.flatnonzero(test(repeats[:_TRIAL_REPEATS]).error_rate), pool)[:drawn]
+    for _ in range(_TRIALS if drawn < len(classes) else 0):
+        missed = np.setdiff1d(np.flatnonzero(test(repeats[:_TRIAL_REPEATS], 0).error_rate), pool)[:drawn]
         if not len(missed):
             break
         pool, kernel = np.append(pool, missed), np.vstack([kernel, kernel_rows(missed)])
-    return test(repeats)
+    return test(repeats, threshold)
 
 
-def consistency(kernel: NDArray, classes: NDArray, repeats: Sequence[NDArray], penalty: float) -> Consistency:
-    """Test each sequence once in each repeat's folds. Only those with a row in the kernel are trained on."""
+def consistency(
+    kernel: NDArray, classes: NDArray, repeats: NDArray, penalty: float, threshold: float
+) -> Consistency:
+    """Test each sequence in each repeat's folds, for as long as its error rate can reach the threshold.
+
+    Only those with a row in the kernel are trained on.
+    """
     everyone = np.arange(len(classes))
     wins, votes, margins = np.zeros((3, len(classes), classes.max() + 1))
-    ballots: Any = Parallel(n_jobs=-1, prefer="threads", return_as="generator")(
-        delayed(_repeat)(kernel, classes, folds, penalty) for folds in repeats
-    )
-    for ballot in ballots:
-        wins[everyone, ballot.winners] += 1
-        votes += ballot.votes
-        margins += ballot.margins
+    support = np.zeros(len(classes), bool)
+    vote = partial(svm.vote, kernel, classes, penalty=penalty, likely=support)
+    with threadpool_limits(1), ThreadPoolExecutor(cpu_count()) as threads:
+        for folds in repeats:
+            undecided = 100 * (len(repeats) - wins[everyone, classes]) / len(repeats) >= threshold
+            held_out = np.unique(folds[undecided])[:, None] == folds
+            trains, tests = ~held_out & (everyone < len(kernel)), held_out & undecided
+            outcomes = list(threads.map(vote, trains, tests))
+            for test, outcome in zip(tests, outcomes, strict=True):
+                wins[test, outcome.votes.argmax(axis=1)] += 1
+                votes[test] += outcome.votes
+                margins[test] += outcome.margins
+                support[outcome.support] = True
     wins[everyone, classes] = 0
     predicted = wins.argmax(axis=1)
     return Consistency(
@@ -73,17 +86,6 @@ def consistency(kernel: NDArray, classes: NDArray, repeats: Sequence[NDArray], p
         votes[everyone, classes] / np.maximum(votes[everyone, predicted], 1),
         margins[everyone, predicted],
     )
-
-
-def _repeat(kernel: NDArray, classes: NDArray, folds: NDArray, penalty: float) -> svm.Ballot:
-    shape = len(classes), classes.max() + 1
-    ballot = svm.Ballot(np.empty(shape, np.int32), np.empty(shape))
-    for fold in range(FOLDS):
-        test = folds == fold
-        ballot.votes[test], ballot.margins[test] = svm.vote(
-            kernel, classes, ~test[: len(kernel)], test, penalty
-        )
-    return ballot
 
 
 def agreement(errors: Sequence[SystematicError]) -> list[Agreement]:

@@ -2,14 +2,14 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from sklearn import metrics
 from sklearn.ensemble import RandomForestClassifier
+from sklearn.svm import SVC
 
 from benchmarks.papers import plain_consistency
 from gpcrwatch.analysis.evaluation import binary_scores, measures, svm
 from gpcrwatch.analysis.evaluation.classifiers import cross_validate
-from gpcrwatch.analysis.evaluation.folds import grouped_folds, random_folds
-from gpcrwatch.analysis.evaluation.forest import grow_forest
+from gpcrwatch.analysis.evaluation.folds import stratified_folds
+from gpcrwatch.analysis.evaluation.forest import Forest
 from gpcrwatch.analysis.evaluation.systematic import consistency
 from gpcrwatch.common.errors import TooLittleData
 
@@ -17,34 +17,63 @@ from gpcrwatch.common.errors import TooLittleData
 def overlapping_clouds(count, size=120):
     rng = np.random.default_rng(count)
     classes = np.arange(size) % count
-    return rng.normal(size=(size, 6)) + rng.normal(size=(count, 6))[classes], classes, rng
+    return rng.normal(size=(size, 6)) + rng.normal(size=(count, 6))[classes], classes
 
 
 @pytest.mark.parametrize("count", [2, 3, 7])
 @pytest.mark.parametrize(("gamma", "penalty"), [(1, 0.01), (1, 1.0), (1 / 16, 100.0), (4, 10.0)])
 def test_er_r_and_cdv_are_those_of_a_loop_over_libsvm(count, gamma, penalty):
-    features, classes, rng = overlapping_clouds(count)
+    features, classes = overlapping_clouds(count)
     features[:count] = features[1 : count + 1]  # equal rows under different labels
-    repeats = [random_folds(classes, rng) for _ in range(3)]
-    ours = consistency(svm.rbf(svm.distances(features, features), gamma), classes, repeats, penalty)
+    repeats = np.array([stratified_folds(classes, seed) for seed in range(3)])
+    ours = consistency(svm.rbf(svm.distances(features, features), gamma), classes, repeats, penalty, 0)
     plain = plain_consistency(features, classes, repeats, gamma, penalty)
     assert plain.error_rate.any()
-    # Both solvers stop within a tolerance, so a decision value of nearly zero may fall on either side.
+    # The solver stops within a tolerance, so a decision value of nearly zero may fall on either side.
     same = (ours.error_rate == plain.error_rate) & (ours.predicted == plain.predicted)
     assert (same & (ours.voting_ratio == plain.voting_ratio)).mean() > 0.95
     assert ours.cdv[same] == pytest.approx(plain.cdv[same], abs=0.03)
 
 
-def test_a_class_that_was_not_trained_on_is_never_predicted():
-    features, classes, _ = overlapping_clouds(3)
+@pytest.mark.parametrize("threshold", [1, 50, 75, 100])
+def test_dropping_sequences_that_cannot_reach_the_threshold_changes_no_selected_one(threshold):
+    features, classes = overlapping_clouds(7, size=70)
     kernel = svm.rbf(svm.distances(features, features), 1)
-    assert set(svm.vote(kernel, classes, classes > 0, classes == 0, 1.0).winners) <= {1, 2}
-    assert set(svm.vote(kernel, classes, classes == 2, classes < 2, 1.0).winners) == {2}
+    repeats = np.array([stratified_folds(classes, seed) for seed in range(8)])
+    whole, pruned = (np.array(consistency(kernel, classes, repeats, 10.0, at)) for at in (0, threshold))
+    selected = whole[0] >= threshold
+    assert selected.any() and np.array_equal(pruned[0] >= threshold, selected)
+    assert pruned[:, selected] == pytest.approx(whole[:, selected], abs=0.03)
+
+
+@given(st.integers(0, 999), st.integers(3, 6), st.floats(0, 1), st.sampled_from([1, 7, 2**23]))
+def test_any_guess_of_the_support_vectors_gives_the_decisions_of_svc(seed, count, share, at_once):
+    features, classes = overlapping_clouds(count)
+    kernel, rng = svm.rbf(svm.distances(features, features), 1), np.random.default_rng(seed)
+    train, likely = stratified_folds(classes, seed) > 0, rng.random(len(classes)) < share
+    model = SVC(C=10, kernel="precomputed", decision_function_shape="ovo")
+    expected = model.fit(kernel[train][:, train], classes[train]).decision_function(kernel[~train][:, train])
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(svm, "_DECISIONS_AT_ONCE", at_once * count**2)
+        margins = svm.vote(kernel, classes, train, ~train, 10.0, likely).margins
+    for pair, (first, second) in enumerate(zip(*np.triu_indices(count, 1), strict=True)):
+        for own, other, sign in ((first, second, 1), (second, first, -1)):
+            rows = classes[~train] == own
+            assert margins[rows, other] == pytest.approx(sign * expected[rows, pair], abs=0.02)
+
+
+@pytest.mark.parametrize("trained", [[1, 2, 3], [0, 2, 3], [1, 3], [2]])
+def test_a_class_that_was_not_trained_on_is_never_predicted(trained):
+    features, classes = overlapping_clouds(4)
+    kernel, train = svm.rbf(svm.distances(features, features), 1), np.isin(classes, trained)
+    predicted = svm.vote(kernel, classes, train, classes >= 0, 100.0).votes.argmax(axis=1)
+    assert set(predicted) == set(trained)
+    assert np.array_equal(predicted[train], classes[train])
 
 
 def test_a_fold_learns_nothing_from_its_own_labels_or_rows():
-    features, classes, rng = overlapping_clouds(3)
-    folds = random_folds(classes, rng)
+    features, classes = overlapping_clouds(3)
+    folds = stratified_folds(classes, seed=0)
     before = cross_validate(features, classes, folds, seed=0)
     outlier, *others = np.flatnonzero(folds == 0)
     features[outlier, 0] = 1e6
@@ -54,45 +83,36 @@ def test_a_fold_learns_nothing_from_its_own_labels_or_rows():
         assert np.array_equal(after.classes[classifier][others], predicted[others])
 
 
-def test_the_forest_votes_like_scikit_learns():
-    features, classes, _ = overlapping_clouds(3, size=300)
-    ours = grow_forest(features[:200], classes[:200, None] == np.arange(3), 0, 100, 2).votes(features[200:])
-    theirs = RandomForestClassifier(random_state=0).fit(features[:200], classes[:200])
-    assert ours.sum(axis=1) == pytest.approx(1)
-    assert abs(ours - theirs.predict_proba(features[200:])).mean() < 0.04
+@given(st.integers(0, 999))
+def test_a_forest_as_arrays_votes_as_scikit_learns(seed):
+    features, classes = overlapping_clouds(2, size=200)
+    features = features.round(seed % 3)  # so that equal rows have different classes, and leaves are mixed
+    fitted = RandomForestClassifier(5, random_state=seed).fit(features[:100], classes[:100])
+    assert Forest.of(fitted).votes(features) == pytest.approx(fitted.predict_proba(features)[:, 1])
 
 
 @given(st.lists(st.integers(5, 30), min_size=2, max_size=5))
 def test_random_folds_share_each_class_evenly(sizes):
     classes = np.repeat(np.arange(len(sizes)), sizes)
-    folds = random_folds(classes, np.random.default_rng(0))
+    folds = stratified_folds(classes, seed=0)
     assert all(np.ptp(np.bincount(folds[classes == c], minlength=5)) <= 1 for c in range(len(sizes)))
 
 
-@given(st.lists(st.tuples(st.integers(1, 9), st.integers(0, 2)), min_size=5, max_size=20))
+@given(st.lists(st.tuples(st.integers(5, 9), st.integers(0, 6)), min_size=5, max_size=20))
 def test_grouped_folds_split_no_group_and_leave_no_fold_empty(shapes):
     sizes, labels = zip(*shapes, strict=True)
-    groups = np.repeat(np.arange(len(sizes)), sizes)
-    folds = grouped_folds(np.repeat(labels, sizes), groups)
+    classes, groups = np.repeat(labels, sizes), np.repeat(np.arange(len(sizes)), sizes)
+    folds = stratified_folds(classes, 0, groups)
     assert set(folds) == set(range(5))
     assert len(set(zip(groups, folds, strict=True))) == len(sizes)
 
 
-@pytest.mark.parametrize("highest_predicted", [0, 2, 3])
-def test_measures_are_those_of_scikit_learn(highest_predicted):
-    labelled = np.arange(60) % 4
-    predicted = np.minimum(np.where(np.arange(60) % 7 < 2, 1, labelled), highest_predicted)
-    counts = measures.confusion(labelled, predicted, 4)
-    assert measures.overall(counts) == pytest.approx(
-        [
-            metrics.accuracy_score(labelled, predicted),
-            metrics.matthews_corrcoef(labelled, predicted),
-            metrics.f1_score(labelled, predicted, average="weighted"),
-        ]
-    )
-    precision, recall, f, _ = metrics.precision_recall_fscore_support(labelled, predicted, zero_division=0)
-    mcc = [metrics.matthews_corrcoef(labelled == c, predicted == c) for c in range(4)]
-    assert measures.per_class(counts) == pytest.approx(np.column_stack([precision, recall, mcc, f]))
+@pytest.mark.filterwarnings("error")
+def test_measures_of_a_worked_example_with_a_class_that_is_never_predicted():
+    labelled, predicted = np.array([0, 0, 0, 1, 1, 2]), np.array([0, 0, 1, 1, 1, 1])
+    expected = [[1, 2 / 3, 0.5**0.5, 0.8], [0.5, 1, 0.5, 2 / 3], [0, 0, 0, 0]]
+    assert measures.per_class(labelled, predicted) == pytest.approx(np.array(expected))
+    assert measures.overall(labelled, predicted) == pytest.approx([4 / 6, 10 / 352**0.5, (2.4 + 4 / 3) / 6])
 
 
 def test_binary_scores_give_the_first_row_of_liaos_table():
@@ -101,8 +121,10 @@ def test_binary_scores_give_the_first_row_of_liaos_table():
     (row,) = binary_scores(truth, scores, dict.fromkeys(truth, 0)).folds
     assert row[:7] == pytest.approx((499, 2077, 0.5952, 0.9812, 0.9064, 0.7882, 0.6764), abs=1e-4)
     # The paper's MCC is that of the rates, as if there were as many GPCRs as others.
-    rates = np.array([[row.specificity, 1 - row.specificity], [1 - row.sensitivity, row.sensitivity]])
-    assert measures.overall(rates)[1] == pytest.approx(0.6248, abs=1e-4)
+    as_many = np.repeat([0, 1, 0, 1], [2038 * 499, 39 * 499, 202 * 2077, 297 * 2077])[::500]
+    assert measures.overall(np.arange(len(as_many)) >= len(as_many) / 2, as_many)[1] == pytest.approx(
+        0.6248, abs=1e-3
+    )
     assert row.auc == pytest.approx(row.balanced_accuracy)
 
 

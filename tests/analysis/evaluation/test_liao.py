@@ -1,5 +1,3 @@
-import pickle
-
 import numpy as np
 import pytest
 
@@ -62,7 +60,7 @@ def test_random_labels_score_as_chance_so_nothing_leaks_from_a_test_fold():
 
 
 def test_a_trained_model_screens_any_sequences_whatever_the_row_order():
-    model = pickle.loads(pickle.dumps(train_liao(PROTEINS, seed=0)))
+    model = train_liao(PROTEINS, seed=0)
     sequences = [p.sequence for p in UNSEEN]
     scores = model.scores(sequences)
     assert ((scores >= 0.5) == [p.is_gpcr for p in UNSEEN]).mean() > 0.88

@@ -33,7 +33,7 @@ def near_copy_groups(sequences: Sequence[str]) -> NDArray[np.int32]:
     words = _words(sequences)
     sizes, holders = np.diff(words.indptr), words.T.tocsr()
     first_seen: dict[str, int] = {}
-    groups = np.array([first_seen.setdefault(text, index) for index, text in enumerate(sequences)], np.int32)
+    groups = np.array([first_seen.setdefault(one, index) for index, one in enumerate(sequences)], np.int32)
     everyone = np.arange(len(sequences))
     for start in range(0, len(sequences), _BLOCK):
         shared = (words[start : start + _BLOCK] @ holders).tocoo()
@@ -53,8 +53,8 @@ def representatives(sequences: Sequence[str]) -> list[int]:
     Taken longest first, a sequence is dropped when its alignment to one that was kept matches 80% of its
     own residues. Of equal sequences the first is kept.
     """
-    first_seen = {text: index for index, text in reversed(list(enumerate(sequences)))}
-    ordered = sorted(first_seen, key=lambda text: (-len(text), text))
+    first_seen = {sequence: index for index, sequence in reversed(list(enumerate(sequences)))}
+    ordered = sorted(first_seen, key=lambda sequence: (-len(sequence), sequence))
     words = _words(ordered)
     sizes = np.diff(words.indptr)
     kept = np.zeros(len(ordered), bool)

@@ -10,9 +10,9 @@ from ...records.motifs import Motif, Motifs, MotifSequence, Site
 from ...records.proteins import Protein
 from ..redundancy import stable_order
 from ..residues import AMINO_ACIDS
-from .fitting import Alignment, Fitter
+from .batch import MaskedBatch, window
+from .fitting import Fitter, MotifFit
 from .seeds import Seeds
-from .text import Text, window
 
 SIGNIFICANCE = 0.01  # the E-value threshold of Liao et al.
 MAX_COUNT = 100
@@ -33,15 +33,15 @@ def discover(
             f"motif widths must rise from 2 to at most {MAX_WIDTH}, not {min_width} to {max_width}"
         )
     searched, notes = _select(proteins, seed, min_width)
-    text = Text([protein.sequence for protein in searched])
-    found = sorted(_search(text, count, min_width, max_width), key=lambda pair: pair[0].log10_evalue)
+    batch = MaskedBatch([protein.sequence for protein in searched])
+    found = sorted(_search(batch, count, min_width, max_width), key=lambda pair: pair[0].log10_evalue)
 
     sites: list[list[Site]] = [[] for _ in searched]
     for position, motif in sorted(
         (p, motif) for motif, (_, positions) in enumerate(found) for p in positions
     ):
-        owner = text.owners[position]
-        sites[owner].append(Site(motif, position - int(text.starts[owner]) + 1))
+        owner = batch.owners[position]
+        sites[owner].append(Site(motif, position - int(batch.starts[owner]) + 1))
     rows = (
         MotifSequence(protein.key, protein.entry_name, _label(protein), len(protein.sequence), tuple(held))
         for protein, held in zip(searched, sites, strict=True)
@@ -73,26 +73,28 @@ def _select(proteins: Sequence[Protein], seed: int, min_width: int) -> tuple[lis
     return sorted(searched, key=lambda protein: (_label(protein), protein.key, protein.sequence)), notes
 
 
-def _search(text: Text, count: int, min_width: int, max_width: int) -> Iterator[tuple[Motif, list[int]]]:
-    fitter, seeds = Fitter(text, min_width, max_width), Seeds(text, min_width, max_width)
+def _search(
+    batch: MaskedBatch, count: int, min_width: int, max_width: int
+) -> Iterator[tuple[Motif, list[int]]]:
+    fitter, seeds = Fitter(batch, min_width, max_width), Seeds(batch, min_width, max_width)
     weights = seeds.sequence_weights
-    fits: dict[tuple[int, int], Alignment] = {}
+    fits: dict[tuple[int, int], MotifFit] = {}
     for done in range(count):
         advance("Finding motifs", done, count)
         # A fit that the last motif did not touch still stands.
-        fits = {start: fit for start, fit in fits.items() if text.is_free(fit.sites, fit.width)}
+        fits = {start: fit for start, fit in fits.items() if batch.is_free(fit.sites, fit.width)}
         _add_fits(fits, fitter, seeds)
         if not fits:
             break
-        best = min(fits.values(), key=lambda fit: fit.log_evalue * weights[text.owners[fit.sites]].mean())
+        best = min(fits.values(), key=lambda fit: fit.log_evalue * weights[batch.owners[fit.sites]].mean())
         yield _motif(best, fitter), best.sites.tolist()
-        text.block(best.sites, best.width)
+        batch.mask(best.sites, best.width)
     advance("Finding motifs", count, count)
 
 
-def _add_fits(fits: dict[tuple[int, int], Alignment], fitter: Fitter, seeds: Seeds) -> None:
+def _add_fits(fits: dict[tuple[int, int], MotifFit], fitter: Fitter, seeds: Seeds) -> None:
     """Fit the best seeds, passing over those that lie in what another has already led to."""
-    explained = np.zeros(len(fitter.text.codes), bool)
+    explained = np.zeros(len(fitter.batch.codes), bool)
     starts = 0
     for origin, width, sites in seeds.best_first():
         if explained[origin + width // 2]:
@@ -105,17 +107,17 @@ def _add_fits(fits: dict[tuple[int, int], Alignment], fitter: Fitter, seeds: See
             break
 
 
-def _motif(alignment: Alignment, fitter: Fitter) -> Motif:
-    counts = fitter.counts(alignment.sites, alignment.width)
+def _motif(fit: MotifFit, fitter: Fitter) -> Motif:
+    counts = fitter.counts(fit.sites, fit.width)
     # A letter such as X could be any residue.
-    counts = counts + (len(alignment.sites) - counts.sum(axis=1, keepdims=True)) * fitter.text.background
-    frequencies = counts / len(alignment.sites)
+    counts = counts + (len(fit.sites) - counts.sum(axis=1, keepdims=True)) * fitter.batch.background
+    frequencies = counts / len(fit.sites)
     likeliest = fitter.prior.posterior_mean(counts)
-    log10_evalue = alignment.log_evalue / np.log(10)
+    log10_evalue = fit.log_evalue / np.log(10)
     return Motif(
         consensus="".join(AMINO_ACIDS[code] for code in (counts + likeliest).argmax(axis=1)),
-        width=alignment.width,
-        sites=len(alignment.sites),
+        width=fit.width,
+        sites=len(fit.sites),
         log10_evalue=float(log10_evalue),
         significant=bool(log10_evalue <= np.log10(SIGNIFICANCE)),
         probabilities=tuple(map(tuple, frequencies.tolist())),

@@ -1,4 +1,4 @@
-"""Fitting one motif with zero or one site per sequence (Bailey and Elkan 1995), and judging it."""
+"""Fitting one motif with zero or one site per sequence (Bailey and Elkan 1995), and its E-value."""
 
 from typing import NamedTuple
 
@@ -7,15 +7,15 @@ from numpy.typing import NDArray
 from scipy.special import gammaln
 
 from ..residues import OTHER
+from .batch import LETTERS, MASKED, MaskedBatch, window
 from .prior import Prior
-from .text import BLOCKED, LETTERS, Text, window
 
 MAX_ROUNDS = 8
 EM_STEPS_PER_ROUND = 2
 _NEGLIGIBLE = 1e-3  # a site's probability
 
 
-class Alignment(NamedTuple):
+class MotifFit(NamedTuple):
     sites: NDArray[np.intp]
     width: int
     log_evalue: float
@@ -28,11 +28,13 @@ class Fitter:
     bounds from above how many equally good alignments chance would give.
     """
 
-    def __init__(self, text: Text, min_width: int, max_width: int) -> None:
-        self.text, self.min_width, self.max_width = text, min_width, max_width
-        self.prior = Prior(text.background, len(text.starts) + OTHER)  # rounding can add to a column's total
+    def __init__(self, batch: MaskedBatch, min_width: int, max_width: int) -> None:
+        self.batch, self.min_width, self.max_width = batch, min_width, max_width
+        self.prior = Prior(
+            batch.background, len(batch.starts) + OTHER
+        )  # rounding can add to a column's total
 
-    def fit(self, sites: NDArray, width: int) -> Alignment:
+    def fit(self, sites: NDArray, width: int) -> MotifFit:
         """Alternate between EM and choosing the sites and columns, while the E-value falls."""
         best = self._choose_columns(sites, width)
         for _ in range(MAX_ROUNDS):
@@ -45,62 +47,62 @@ class Fitter:
 
     def counts(self, sites: NDArray, width: int, weights: NDArray | None = None) -> NDArray:
         """Count the sites' residues, as [column, residue]."""
-        cells = self.text.codes.take(window(sites, width), mode="wrap") + LETTERS * np.arange(width)
+        cells = self.batch.codes.take(window(sites, width), mode="wrap") + LETTERS * np.arange(width)
         each = None if weights is None else np.repeat(weights, width)
         return np.bincount(cells.ravel(), each, width * LETTERS).reshape(width, LETTERS)[:, :OTHER]
 
-    def _maximise(self, start: Alignment) -> NDArray[np.float64]:
+    def _maximise(self, start: MotifFit) -> NDArray[np.float64]:
         """Run EM from an alignment, and give the last model's log odds at every position."""
-        text, width = self.text, start.width
-        log_positions = np.log(np.maximum(text.lengths - width + 1, 1))
-        odds = text.log_odds(self.prior.posterior_mean(self.counts(start.sites, width)))
+        batch, width = self.batch, start.width
+        log_positions = np.log(np.maximum(batch.lengths - width + 1, 1))
+        odds = batch.log_odds(self.prior.posterior_mean(self.counts(start.sites, width)))
         holders = len(start.sites)
         for _ in range(EM_STEPS_PER_ROUND):
-            share = (holders + 1) / (len(text.starts) + 2)
+            share = (holders + 1) / (len(batch.starts) + 2)
             site_priors = np.log(share / (1 - share)) - log_positions
             likely = np.flatnonzero(odds > np.log(_NEGLIGIBLE) - site_priors.max())
-            owners = text.owners[likely]
+            owners = batch.owners[likely]
             ratios = np.exp(np.minimum(odds[likely] + site_priors[owners], 600))
             weights = ratios / (1 + np.bincount(owners, ratios)[owners])
             holders = weights.sum()
-            odds = text.log_odds(self.prior.posterior_mean(self.counts(likely, width, weights)))
+            odds = batch.log_odds(self.prior.posterior_mean(self.counts(likely, width, weights)))
         return odds
 
     def _choose_sites(self, odds: NDArray, width: int) -> NDArray[np.intp]:
         """Rank each sequence's best site, and keep as many as give the lowest E-value."""
-        sites = self.text.best_positions(odds)
-        gains = odds[sites] - np.log(self.text.lengths)
+        sites = self.batch.best_positions(odds)
+        gains = odds[sites] - np.log(self.batch.lengths)
         keep = min(max(2, np.count_nonzero(gains > 0)), np.count_nonzero(np.isfinite(gains)))
         sites = sites[np.argsort(-gains, kind="stable")[:keep]]
         covered = window(sites, width)
-        counts = np.cumsum(self.text.codes[covered][..., None] == np.arange(OTHER), axis=0)
+        counts = np.cumsum(self.batch.codes[covered][..., None] == np.arange(OTHER), axis=0)
         evidence = self.prior.log_probability(counts).sum(axis=1)
-        evidence -= np.cumsum(self.text.log_chance[covered].sum(axis=1))
+        evidence -= np.cumsum(self.batch.log_chance[covered].sum(axis=1))
         log_evalues = self._log_alignments(sites) - evidence
         return sites[: 2 + log_evalues[1:].argmin()]
 
-    def _choose_columns(self, sites: NDArray, width: int) -> Alignment:
+    def _choose_columns(self, sites: NDArray, width: int) -> MotifFit:
         """Shift, widen or narrow the alignment to the run of columns with the most evidence."""
         flank = self.max_width - 1
         span = width + 2 * flank
-        covered = window(sites - flank, span) % len(self.text.codes)
+        covered = window(sites - flank, span) % len(self.batch.codes)
         evidence = self.prior.log_probability(self.counts(sites - flank, span))
-        evidence -= self.text.log_chance[covered].sum(axis=0)
+        evidence -= self.batch.log_chance[covered].sum(axis=0)
         so_far = np.append(0, np.cumsum(evidence))
-        blocked = np.flatnonzero((self.text.codes[covered] == BLOCKED).any(axis=0))
-        first = blocked[blocked < flank].max(initial=-1) + 1
-        end = blocked[blocked >= flank].min(initial=span)
+        masked = np.flatnonzero((self.batch.codes[covered] == MASKED).any(axis=0))
+        first = masked[masked < flank].max(initial=-1) + 1
+        end = masked[masked >= flank].min(initial=span)
         starts, widths = np.arange(first, end)[:, None], np.arange(self.min_width, self.max_width + 1)
         runs = np.where(
             starts + widths <= end, so_far.take(starts + widths, mode="clip") - so_far[starts], -np.inf
         )
         row, column = np.unravel_index(runs.argmax(), runs.shape)
         log_evalue = self._log_alignments(sites)[-1] - runs[row, column]
-        return Alignment(sites - flank + first + row, int(widths[column]), float(log_evalue))
+        return MotifFit(sites - flank + first + row, int(widths[column]), float(log_evalue))
 
     def _log_alignments(self, sites: NDArray) -> NDArray[np.float64]:
         """Count the choices behind the first one, two or more sites: width, number, sequences and places."""
-        sequences, taken = len(self.text.starts), np.arange(1, len(sites) + 1)
+        sequences, taken = len(self.batch.starts), np.arange(1, len(sites) + 1)
         shapes = (self.max_width - self.min_width + 1) * (sequences - 1)
         subsets = gammaln(sequences + 1) - gammaln(taken + 1) - gammaln(sequences - taken + 1)
-        return np.log(shapes) + subsets + np.cumsum(np.log(self.text.lengths[self.text.owners[sites]]))
+        return np.log(shapes) + subsets + np.cumsum(np.log(self.batch.lengths[self.batch.owners[sites]]))

@@ -4,23 +4,18 @@ The form is that of Sjölander et al. 1996. The components are made from BLOSUM6
 residues that replace it, once strictly and once loosely, and one component for columns that conserve nothing.
 """
 
-from typing import Any
-
 import numpy as np
-from Bio.Align import substitution_matrices
 from numpy.typing import NDArray
 from scipy.special import gammaln, softmax
 
-from ..residues import AMINO_ACIDS, OTHER
+from ..residues import BLOSUM62_CODES, OTHER
 
-_BLOSUM62: Any = substitution_matrices.load("BLOSUM62")
-SIMILARITY = np.array([[_BLOSUM62[a][b] for b in AMINO_ACIDS] for a in AMINO_ACIDS], np.int8)  # half bits
-NATS_PER_SCORE = np.log(2) / 2
+NATS_PER_SCORE = np.log(2) / 2  # BLOSUM62 is in half bits
 
 
 class Prior:
     def __init__(self, background: NDArray, most_sites: int) -> None:
-        replacing = background * np.exp(NATS_PER_SCORE * SIMILARITY)
+        replacing = background * np.exp(NATS_PER_SCORE * BLOSUM62_CODES[:OTHER, :OTHER])
         replacing /= replacing.sum(axis=1, keepdims=True)
         self.alphas = np.vstack([replacing + np.eye(OTHER), 10 * replacing, 20 * background])
         self.log_weights = np.log(np.concatenate([0.3 * background, 0.5 * background, [0.2]]))

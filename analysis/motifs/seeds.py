@@ -6,12 +6,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..residues import OTHER
-from .prior import NATS_PER_SCORE, SIMILARITY
-from .text import BLOCKED, LETTERS, TOLL, Text
+from ..residues import BLOSUM62_CODES, OTHER
+from .batch import LETTERS, MASKED, SITE_PENALTY, MaskedBatch
+from .prior import NATS_PER_SCORE
 
 MAX_COMPARISONS = 200_000_000  # of a seed with a position, at each width
-_SEEDS_PER_BATCH = 64
+_SEEDS_AT_ONCE = 64
 _NATS_PER_COPY = 3  # per residue; an identical sequence earns about half of this
 
 
@@ -22,57 +22,57 @@ class Seed(NamedTuple):
 
 
 class Seeds:
-    """Every seed's best match in each sequence, found once. In a long text, seeds are spaced out."""
+    """Every seed's best match in each sequence, found once. In a large batch, seeds are spaced out."""
 
-    def __init__(self, text: Text, min_width: int, max_width: int) -> None:
-        self._text = text
-        step = min(max(min_width, 8), max_width, text.lengths.max())
+    def __init__(self, batch: MaskedBatch, min_width: int, max_width: int) -> None:
+        self._batch = batch
+        step = min(max(min_width, 8), max_width, batch.lengths.max())
         widths = [width for width in (step, 2 * step, 4 * step) if width <= max_width]
-        stride = max(1, len(text.codes) ** 2 // MAX_COMPARISONS)
-        origins = np.arange(0, len(text.codes), stride)
+        stride = max(1, len(batch.codes) ** 2 // MAX_COMPARISONS)
+        origins = np.arange(0, len(batch.codes), stride)
 
         scores = np.zeros((LETTERS, LETTERS), np.int16)
-        scores[:OTHER, :OTHER], scores[:, BLOCKED] = SIMILARITY, -100
-        padded = np.append(text.codes, np.full(widths[-1], BLOCKED))
-        against_text = scores.take(padded, axis=1)  # indexing would scatter each row in memory
-        batches = [
-            self._match(padded, against_text, origins[start : start + _SEEDS_PER_BATCH], widths)
-            for start in range(0, len(origins), _SEEDS_PER_BATCH)
+        scores[:OTHER, :OTHER], scores[:, MASKED] = BLOSUM62_CODES[:OTHER, :OTHER], -100
+        padded = np.append(batch.codes, np.full(widths[-1], MASKED))
+        against_batch = scores.take(padded, axis=1)  # indexing would scatter each row in memory
+        parts = [
+            self._match(padded, against_batch, origins[start : start + _SEEDS_AT_ONCE], widths)
+            for start in range(0, len(origins), _SEEDS_AT_ONCE)
         ]
         self._origins = np.tile(origins, len(widths))
         self._widths = np.repeat(widths, len(origins))
         self._sites, self._gains = (
-            np.hstack(part).reshape(len(self._origins), -1) for part in zip(*batches, strict=True)
+            np.hstack(part).reshape(len(self._origins), -1) for part in zip(*parts, strict=True)
         )
 
         # Close relatives repeat each other's evidence, and one such family would take most of the motifs.
-        resemblance = self._gains[-len(origins) :].sum(axis=0) * stride / widths[-1] / text.lengths
+        resemblance = self._gains[-len(origins) :].sum(axis=0) * stride / widths[-1] / batch.lengths
         self.sequence_weights = 1 / (1 + resemblance / _NATS_PER_COPY)
 
     def _match(
-        self, padded: NDArray, against_text: NDArray, origins: NDArray, widths: list[int]
+        self, padded: NDArray, against_batch: NDArray, origins: NDArray, widths: list[int]
     ) -> tuple[NDArray, NDArray]:
         """Give the best sites as [width, seed, sequence], and by how many nats each beats chance."""
-        text, size = self._text, len(self._text.codes)
+        batch, size = self._batch, len(self._batch.codes)
         sums = np.zeros((len(widths), len(origins), size), np.int16)
         for seed, origin in enumerate(origins):
             total = np.zeros(size, np.int16)
             for column, code in enumerate(padded[origin : origin + widths[-1]].tolist(), 1):
-                total += against_text[code, column - 1 : column - 1 + size]
+                total += against_batch[code, column - 1 : column - 1 + size]
                 if column in widths:
                     sums[widths.index(column), seed] = total
-        sites = text.best_positions(sums)
-        gains = NATS_PER_SCORE * np.take_along_axis(sums, sites, axis=-1) - np.log(text.lengths)
-        gains -= TOLL * np.array(widths)[:, None, None]
-        gains[:, np.arange(len(origins)), text.owners[origins]] = 0
+        sites = batch.best_positions(sums)
+        gains = NATS_PER_SCORE * np.take_along_axis(sums, sites, axis=-1) - np.log(batch.lengths)
+        gains -= SITE_PENALTY * np.array(widths)[:, None, None]
+        gains[:, np.arange(len(origins)), batch.owners[origins]] = 0
         return sites, np.maximum(gains, 0)
 
     def best_first(self) -> Iterator[Seed]:
         """Rank the seeds by their matches in what is still free."""
-        blocked = np.append(0, np.cumsum(self._text.codes == BLOCKED))
+        masked = np.append(0, np.cumsum(self._batch.codes == MASKED))
 
         def is_free(sites: NDArray, widths: NDArray) -> NDArray[np.bool_]:
-            return blocked.take(sites + widths, mode="clip") == blocked[sites]
+            return masked.take(sites + widths, mode="clip") == masked[sites]
 
         gains = self._gains * is_free(self._sites, self._widths[:, None])
         totals = gains @ self.sequence_weights * is_free(self._origins, self._widths)

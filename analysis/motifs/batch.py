@@ -1,4 +1,4 @@
-"""The sequences under search, laid end to end."""
+"""The batch of sequences under search, laid end to end, with the sites of earlier motifs masked."""
 
 from collections.abc import Sequence
 
@@ -9,21 +9,21 @@ from numpy.typing import NDArray
 from ..descriptors.composition import residue_counts
 from ..residues import OTHER, encode
 
-BLOCKED = OTHER + 1  # the code of what no site may cover: the ends of sequences, and earlier motifs' sites
-LETTERS = BLOCKED + 1
+MASKED = OTHER + 1  # the code of what no site may cover: the ends of sequences, and earlier motifs' sites
+LETTERS = MASKED + 1
 # Nats that each residue of a site must earn. Any two membrane helices resemble each other by about this
 # much, so without it unrelated families are joined in one motif.
-TOLL = 0.12
+SITE_PENALTY = 0.12
 
 
-class Text:
+class MaskedBatch:
     def __init__(self, sequences: Sequence[str]) -> None:
         encoded = encode([sequence + "X" for sequence in sequences])
         self.starts, self.ends = encoded.starts[:-1], encoded.starts[1:]
         self.lengths = encoded.lengths - 1
         self.owners = np.repeat(np.arange(len(sequences)), encoded.lengths)
         self.codes = encoded.codes.copy()
-        self.codes[self.ends - 1] = BLOCKED
+        self.codes[self.ends - 1] = MASKED
 
         counts = residue_counts(encoded)
         self.background = (counts.sum(axis=0) + 1) / (counts.sum() + OTHER)
@@ -35,15 +35,15 @@ class Text:
         self._chance_so_far = np.append(0, np.cumsum(self.log_chance))
 
     def is_free(self, sites: NDArray, width: int) -> bool:
-        return not (self.codes[window(sites, width)] == BLOCKED).any()
+        return not (self.codes[window(sites, width)] == MASKED).any()
 
-    def block(self, sites: NDArray, width: int) -> None:
-        self.codes[window(sites, width)] = BLOCKED
+    def mask(self, sites: NDArray, width: int) -> None:
+        self.codes[window(sites, width)] = MASKED
 
     def log_odds(self, probabilities: NDArray) -> NDArray[np.float64]:
-        """Score a site of the motif at every position, less the toll; minus infinity where none can start."""
+        """Score a site at every position, less the penalty; minus infinity where none can start."""
         table = np.zeros((len(probabilities), LETTERS), np.float32)
-        table[:, :OTHER], table[:, BLOCKED] = np.log(probabilities) - TOLL, -np.inf
+        table[:, :OTHER], table[:, MASKED] = np.log(probabilities) - SITE_PENALTY, -np.inf
         width, odds = len(table), np.full(len(self.codes), -np.inf)
         _scan(table, self.codes, odds[:-width])
         odds[:-width] -= self._chance_so_far[width:-1] - self._chance_so_far[: -width - 1]

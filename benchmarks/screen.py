@@ -114,7 +114,7 @@ def column(path, name):
 
 
 def screen(model, proteins):
-    return {verdict.id for verdict in model.screen(proteins) if verdict.is_gpcr}
+    return {prediction.id for prediction in model.screen(proteins) if prediction.is_gpcr}
 
 
 def outcome(called, proteins, truth):

@@ -6,6 +6,7 @@ APScheduler's own reads it otherwise: weekday 1 is Tuesday, 7 is refused, and bo
 import re
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from typing import Any
 
 from apscheduler.triggers.base import BaseTrigger
 from cronsim import CronSim, CronSimError
@@ -28,7 +29,7 @@ class Trigger(BaseTrigger):
     line: str
     jitter_seconds: int
 
-    def get_next_fire_time(self, previous_fire_time: datetime | None, now: datetime) -> datetime | None:
+    def get_next_fire_time(self, previous_fire_time: datetime | None, now: datetime) -> Any:
         return self._apply_jitter(next_after(self.line, now), self.jitter_seconds, now)
 
 

@@ -23,12 +23,8 @@ def stored_embeddings(database: Database, seed: int) -> Iterator[tuple[str, Embe
             alike = (each for each in arrived if each.scope == arrived[-1].scope)
             corpus = next((each for each in alike if has_sequences(session, each)), None)
         if corpus:
-            yield (
-                variant,
-                cached(
-                    database, variant, (corpus.digest.hex(), seed), partial(_train, database, corpus, seed)
-                ),
-            )
+            train = partial(_train, database, corpus, seed)
+            yield variant, cached(database, variant, Embedding, (corpus.digest.hex(), seed), train)
 
 
 def own_embedding(proteins: Iterable[Protein], seed: int) -> dict[str, Embedding]:

@@ -1,13 +1,10 @@
 """Find conserved motifs in a class-balanced draw of human receptors, as Liao et al. do."""
 
-from ..analysis.motifs import balanced_draw, discover
-from ..models.cache import cached
+from ..models.motifs import release_motifs
 from ..records.report import Results
 from .step import Inputs, Product
 
 
 def run(inputs: Inputs) -> Product:
-    seed = inputs.settings.seed
-    draw = balanced_draw(inputs.release.proteins, seed)
-    motifs = cached(inputs.database, "motifs", (draw, seed), lambda: discover(draw, seed))
+    motifs = release_motifs(inputs.database, inputs.release.proteins, inputs.settings.seed)
     return Product(results=Results(motifs=motifs))

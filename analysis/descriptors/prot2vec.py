@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from ...common.errors import GpcrwatchError, TooLittleData
+from ..arrays import require_array
 from ..redundancy import near_copy_groups, stable_order
 from ..residues import OTHER, Encoded, encode
 
@@ -27,6 +28,9 @@ class EmbeddingUnavailable(GpcrwatchError):
 @dataclass(frozen=True, eq=False)
 class Embedding:
     vectors: NDArray[np.float32]  # one row per 3-mer; zero for those that the corpus lacked
+
+    def __post_init__(self) -> None:
+        require_array(self.vectors, np.float32, (_LETTERS**WORD, DIMENSIONS))
 
     def sums(self, encoded: Encoded) -> NDArray[np.float64]:
         """Add up the vectors of each sequence's overlapping 3-mers."""

@@ -8,14 +8,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...common.digests import digest
+from ...records.evaluation import FOLDS
 from ...records.labels import GPCRDB_LEVELS
 from ...records.proteins import GPCRDB, HUMAN, Protein
 from ..kmers import kmer_matrix
-from .membrane import Chains
+from .membrane import SequenceBatch
 from .placement import Reference
 from .topology import Candidates, find_candidates
 
-FOLDS = 5
 RECEPTOR, OTHER_PROTEIN, UNKNOWN = 1, 0, -1
 MOST = {RECEPTOR: 6000, OTHER_PROTEIN: 12_000}  # bounds the time to train and to screen
 _SKETCHES_AT_ONCE = 5000
@@ -23,18 +23,18 @@ _SKETCHES_AT_ONCE = 5000
 
 @dataclass(frozen=True)
 class Examples:
-    """Rows are in the order of their lots, so that any first part is a fair and stable sample."""
+    """Rows are in the order of their hashes, so that any first part is a fair and stable sample."""
 
     sources: list[str]
     proteins: list[Protein]
     labels: NDArray[np.int64]
-    lots: NDArray[np.int64]  # random numbers that depend only on the sequence and the seed
+    hashes: NDArray[np.int64]  # of the sequence and the seed
     candidates: Candidates
     sketches: NDArray[np.uint32]  # per candidate; close homologues tend to share theirs
 
     @property
     def folds(self) -> NDArray[np.int64]:
-        return self.lots % FOLDS
+        return self.hashes % FOLDS
 
     def without_fold(self, fold: int) -> NDArray[np.bool_]:
         """Mark the rows that are neither in the fold nor another version of a protein in it."""
@@ -48,12 +48,12 @@ class Examples:
         _, firsts = np.unique(self.sketches[eligible], return_index=True)
         return self.candidates.take(np.sort(self._most_varied(eligible[np.sort(firsts)], MOST[label])))
 
-    def references(self, allowed: NDArray[np.bool_]) -> tuple[list[Reference], Chains]:
+    def references(self, allowed: NDArray[np.bool_]) -> tuple[list[Reference], SequenceBatch]:
         """Choose the receptors that name others, the best known first."""
         rows = self.candidates.rows.tolist()
-        eligible = sorted(self._eligible(RECEPTOR, allowed), key=lambda index: self._obscurity(rows[index]))
+        eligible = sorted(self._eligible(RECEPTOR, allowed), key=lambda index: self._rank(rows[index]))
         chosen = self.candidates.take(self._most_varied(np.array(eligible), MOST[RECEPTOR]))
-        return [self._reference(row) for row in chosen.rows.tolist()], chosen.chains
+        return [self._reference(row) for row in chosen.rows.tolist()], chosen.batch
 
     def _eligible(self, label: int, allowed: NDArray[np.bool_]) -> NDArray[np.intp]:
         return np.flatnonzero((allowed & (self.labels == label))[self.candidates.rows])
@@ -69,7 +69,7 @@ class Examples:
             turns.append(taken[kind])
         return indices[np.sort(np.argsort(turns, kind="stable")[:most])]
 
-    def _obscurity(self, row: int) -> tuple[bool, bool, bool]:
+    def _rank(self, row: int) -> tuple[bool, bool, bool]:
         protein = self.proteins[row]
         return protein.species != HUMAN, not protein.reviewed, self.sources[row] != GPCRDB
 
@@ -88,7 +88,7 @@ def gather(releases: Mapping[str, Sequence[Protein]], seed: int) -> Examples:
         for protein in proteins
         if protein.sequence
     )
-    lots = np.array([lot for lot, *_ in entries], int)
+    hashes = np.array([entry[0] for entry in entries], int)
     sources, proteins = [entry[1] for entry in entries], [entry[3] for entry in entries]
     in_gpcrdb = {text for one in releases.get(GPCRDB, ()) for text in (one.accession, one.sequence) if text}
 
@@ -101,7 +101,7 @@ def gather(releases: Mapping[str, Sequence[Protein]], seed: int) -> Examples:
     labels = np.array(list(map(label, sources, proteins)), int)
     candidates = find_candidates([protein.sequence for protein in proteins])
     sketches = _sketch([proteins[row].sequence for row in candidates.rows])
-    return Examples(sources, proteins, labels, lots, candidates, sketches)
+    return Examples(sources, proteins, labels, hashes, candidates, sketches)
 
 
 def _names(protein: Protein) -> list[str]:

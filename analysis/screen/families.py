@@ -1,16 +1,14 @@
 """Sort unlabelled receptors into families of homologues, and learn a profile for each."""
 
 from dataclasses import dataclass, replace
-from typing import cast
 
 import numpy as np
-from Bio.Align import substitution_matrices
 from numpy.typing import NDArray
 from scipy.special import softmax
 
-from ..residues import AMINO_ACIDS, OTHER
+from ..residues import BLOSUM62_CODES, OTHER
 from .matching import match
-from .membrane import PITCH, WIDTH, Chains
+from .membrane import PITCH, WIDTH, SequenceBatch
 from .placement import identities
 from .profiles import ABSENT, HELICES, LETTERS, REACH, RELATED, Matches, Profiles, helix_residues
 from .scanning import scan
@@ -27,17 +25,12 @@ UNKNOWN_BITS = -0.25  # for an X
 FAR_BITS = -7.0  # for a loop of a length that the family does not show
 NO_FAMILY = -1
 
-# In half bits
-_BLOSUM = np.array(
-    cast(substitution_matrices.Array, substitution_matrices.load("BLOSUM62")).select(AMINO_ACIDS)
-)
-
 
 @dataclass(frozen=True)
 class Families:
     """Receptors, each aligned to the others of its family."""
 
-    receptors: Chains
+    receptors: SequenceBatch
     family: NDArray[np.int64]
     starts: NDArray[np.int64]
     background: NDArray[np.float64]  # the residues of helices, so that being hydrophobic earns nothing
@@ -65,8 +58,8 @@ class Families:
         return leader
 
 
-def find_families(receptors: Chains, bundles: Matches) -> Families:
-    """Found families, each from the clearest bundle that no profile covers yet, until none is left."""
+def find_families(receptors: SequenceBatch, bundles: Matches) -> Families:
+    """Start families, each from the clearest bundle that no profile covers yet, until none is left."""
     counts = np.bincount(helix_residues(receptors, bundles.starts).ravel(), minlength=LETTERS)[:OTHER] + 1
     size = len(bundles.bits)
     unsorted = Families(receptors, np.full(size, NO_FAMILY), bundles.starts, counts / counts.sum())
@@ -126,7 +119,9 @@ def _unrelated(offered: Families) -> NDArray[np.bool_]:
     return np.tril(scan(offered.receptors, each_alone) > RELATED, -1).sum(axis=1) == 0
 
 
-def _estimate(members: Chains, starts: NDArray[np.int64], background: NDArray) -> tuple[NDArray, NDArray]:
+def _estimate(
+    members: SequenceBatch, starts: NDArray[np.int64], background: NDArray
+) -> tuple[NDArray, NDArray]:
     """Build one profile, with position-based weights (Henikoff and Henikoff 1994, J Mol Biol 243:574)."""
     cells = helix_residues(members, starts).reshape(len(starts), -1) + np.arange(HELICES * WIDTH) * LETTERS
 
@@ -141,14 +136,14 @@ def _estimate(members: Chains, starts: NDArray[np.int64], background: NDArray) -
     observed = tally(weights) + 1e-6 * background
     observed /= observed.sum(axis=1, keepdims=True)
     evidence = kinds.mean() ** 1.5 - 1  # about how many independent sequences the columns reflect
-    substitutes = softmax(_BLOSUM * np.log(2) / 2 + np.log(background), axis=1)
+    substitutes = softmax(BLOSUM62_CODES[:OTHER, :OTHER] * np.log(2) / 2 + np.log(background), axis=1)
     shares = (evidence * observed + PSEUDOCOUNTS * observed @ substitutes) / (evidence + PSEUDOCOUNTS)
     blocks = np.pad(np.log2(shares / background), ((0, 0), (0, 1)), constant_values=UNKNOWN_BITS)
     return blocks.reshape(HELICES, WIDTH, LETTERS), _spacing(starts, weights)
 
 
 def _spacing(starts: NDArray[np.int64], weights: NDArray) -> NDArray:
-    """Blur the members' distances, mix in those of any bundle, and compare with one chance in 32."""
+    """Smooth the members' distances, mix in those of any bundle, and compare with one chance in 32."""
     usual = np.exp2(PLAIN_BUNDLE.spacing[0]) * (np.arange(REACH) >= PITCH)
     usual /= usual.sum(axis=1, keepdims=True)
     both = (starts[:, 1:] != ABSENT) & (starts[:, :-1] != ABSENT)

@@ -9,7 +9,7 @@ from ...records.proteins import GPCRDB, Protein
 from ..alignment import local_matches
 from .examples import RECEPTOR, Examples
 from .matching import match
-from .membrane import WIDTH, Chains, read_chains
+from .membrane import WIDTH, SequenceBatch, read_batch
 from .model import Model, helix_spans
 from .placement import place
 from .profiles import ABSENT, HELICES, RELATED, Matches
@@ -29,7 +29,7 @@ _CLAIMS = {
 }
 
 
-def judge_fold(examples: Examples, fold: int, model: Model) -> tuple[NDArray, dict[int, Finding]]:
+def score_fold(examples: Examples, fold: int, model: Model) -> tuple[NDArray, dict[int, Finding]]:
     """Score one fold, leaving the other rows zero, and give its findings by row."""
     in_fold = examples.folds == fold
     candidates = examples.candidates.take(in_fold[examples.candidates.rows])
@@ -41,19 +41,21 @@ def judge_fold(examples: Examples, fold: int, model: Model) -> tuple[NDArray, di
     rows = np.flatnonzero(in_fold & (disputed | lacks_keyword)).tolist()
 
     # A second look, without the filter, which drops receptors that have lost most of their helices
-    chains = read_chains([examples.proteins[row].sequence for row in rows])
-    matches, bundles = match(chains, model.profiles), find_bundles(chains)
+    batch = read_batch([examples.proteins[row].sequence for row in rows])
+    matches, bundles = match(batch, model.profiles), find_bundles(batch)
     spans = helix_spans(matches, bundles)
-    padded = read_chains([PADDING + examples.proteins[row].sequence + PADDING for row in rows])
+    padded = read_batch([PADDING + examples.proteins[row].sequence + PADDING for row in rows])
     partial = _partial(match(padded, model.profiles), bundles)
     findings = {}
-    for index, (row, placed) in enumerate(zip(rows, place(chains, matches, model.shelves), strict=True)):
+    for index, (row, placed) in enumerate(
+        zip(rows, place(batch, matches, model.reference_sets), strict=True)
+    ):
         protein = examples.proteins[row]
-        if kind := _doubt(examples.sources[row], protein, scores[row], partial[index]):
+        if kind := _kind(examples.sources[row], protein, scores[row], partial[index]):
             neighbours = (
                 (_neighbour(protein, examples.proteins[placed.nearest.row]),) if placed.nearest else ()
             )
-            evidence = Evidence(neighbours, helices=spans[index], hydropathy=_hydropathy(chains, index))
+            evidence = Evidence(neighbours, helices=spans[index], hydropathy=_hydropathy(batch, index))
             findings[row] = _finding(kind, protein, float(scores[row]), evidence)
     return scores, findings
 
@@ -67,7 +69,7 @@ def _partial(matches: Matches, bundles: Matches) -> NDArray[np.bool_]:
     )
 
 
-def _doubt(source: str, protein: Protein, score: float, partial: bool) -> FindingKind | None:
+def _kind(source: str, protein: Protein, score: float, partial: bool) -> FindingKind | None:
     if source == GPCRDB and partial:
         return FindingKind.MISSING_HELICES
     if source == GPCRDB:
@@ -102,11 +104,11 @@ def _neighbour(protein: Protein, other: Protein) -> Neighbour:
     return Neighbour(other.accession, other.entry_name, other.species, other.labels, "nearest", *aligned)
 
 
-def _hydropathy(chains: Chains, index: int) -> tuple[float, ...]:
+def _hydropathy(batch: SequenceBatch, index: int) -> tuple[float, ...]:
     """Average the scale around points evenly spaced from the first residue to the last."""
-    length = chains.lengths[index]
+    length = batch.lengths[index]
     if length < WIDTH:
         return ()
     centres = np.linspace(0, length - 1, min(length, PLOT_POINTS)).round().astype(int)
-    sums = chains.windows[chains.first[index] + np.clip(centres - WIDTH // 2, 0, length - WIDTH)]
+    sums = batch.windows[batch.first[index] + np.clip(centres - WIDTH // 2, 0, length - WIDTH)]
     return tuple(np.round(sums / (10 * WIDTH), 2).tolist())

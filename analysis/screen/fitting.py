@@ -9,7 +9,7 @@ from .examples import FOLDS, OTHER_PROTEIN, RECEPTOR, Examples
 from .families import NO_FAMILY, Families, find_families
 from .matching import match
 from .model import CHANCE_DECAY, Landmarks, Model
-from .placement import shelve
+from .placement import align_references
 from .profiles import RELATED
 from .scanning import scan
 from .topology import Candidates
@@ -35,21 +35,21 @@ def fit_model(examples: Examples, allowed: NDArray[np.bool_]) -> Model:
                 f"the screen needs {FEWEST} dissimilar {what} in each training set, "
                 f"and one has {len(side.rows)}"
             )
-    families = find_families(receptors.chains, receptors.bundles)
+    families = find_families(receptors.batch, receptors.bundles)
     trusted = _trusted(families, others)
     leaders = families.subfamilies()
     weights = np.bincount(leaders)[leaders] ** -0.5
-    inner = examples.lots[receptors.rows[leaders]] // FOLDS % FOLDS
+    inner = examples.hashes[receptors.rows[leaders]] // FOLDS % FOLDS
     if len(np.unique(inner[trusted])) < 2:  # too few subfamilies, so hold out single receptors
-        inner = examples.lots[receptors.rows] // FOLDS % FOLDS
+        inner = examples.hashes[receptors.rows] // FOLDS % FOLDS
     if len(np.unique(inner[trusted])) < 2:
         raise TooLittleData("the screen needs more GPCRs with all seven helices to learn from")
 
     is_receptor = np.arange(len(inner) + len(others.rows)) < len(inner)
     weights = np.append(weights * PRIOR_ODDS * len(others.rows) / weights.sum(), np.ones(len(others.rows)))
-    inner = np.append(inner, examples.lots[others.rows] // FOLDS % FOLDS)
+    inner = np.append(inner, examples.hashes[others.rows] // FOLDS % FOLDS)
     landmarks, whitening = _choose_landmarks(receptors.features, others.features, leaders)
-    basis = landmarks.likeness(np.vstack([receptors.features, others.features])) @ whitening
+    basis = landmarks.kernel(np.vstack([receptors.features, others.features])) @ whitening
 
     evidence, classifiers = np.zeros((len(inner), 2)), []
     for fold in np.unique(inner):
@@ -58,7 +58,7 @@ def fit_model(examples: Examples, allowed: NDArray[np.bool_]) -> Model:
         classifiers.append(classifier.fit(basis[~held], is_receptor[~held], weights[~held]))
         profiles = families.profiles(trusted & ~held[is_receptor])
         bits = [
-            match(side.chains.take(held[rows]), profiles).bits
+            match(side.batch.take(held[rows]), profiles).bits
             for side, rows in ((receptors, is_receptor), (others, ~is_receptor))
         ]
         evidence[held] = np.column_stack([classifier.decision_function(basis[held]), np.concatenate(bits)])
@@ -76,7 +76,7 @@ def fit_model(examples: Examples, allowed: NDArray[np.bool_]) -> Model:
         bit_weight=float(bit_weight),
         intercept=float(stack.intercept_[0] + topology_weight * offset),
         beyond_chance=max(SURELY_RELATED, top_percent + 10 / CHANCE_DECAY),
-        shelves=shelve(*examples.references(allowed), profiles),
+        reference_sets=align_references(*examples.references(allowed), profiles),
     )
 
 
@@ -86,8 +86,8 @@ def _trusted(families: Families, others: Candidates) -> NDArray[np.bool_]:
     if not members.any():
         return members
     # The scan leaves out the bits that spacing can add.
-    suspects = others.chains.take(scan(others.chains, families.profiles()).max(axis=1) > RELATED - 10)
-    found = match(suspects, families.profiles())
+    similar = others.batch.take(scan(others.batch, families.profiles()).max(axis=1) > RELATED - 10)
+    found = match(similar, families.profiles())
     sizes = np.bincount(families.family[members])
     outsiders = np.bincount(found.profile[found.bits > SURELY_RELATED], minlength=len(sizes))
     return members & (outsiders < sizes)[families.family]
@@ -99,5 +99,5 @@ def _choose_landmarks(receptors: NDArray, others: NDArray, leaders: NDArray) -> 
     points = np.vstack([receptors[leaders_first[:LANDMARKS_PER_SIDE]], others[:LANDMARKS_PER_SIDE]])
     centre, scale = others.mean(axis=0), np.vstack([points, others]).std(axis=0) + 1e-3
     landmarks = Landmarks(centre, scale, (points - centre) / scale)
-    values, vectors = np.linalg.eigh(landmarks.likeness(points))
+    values, vectors = np.linalg.eigh(landmarks.kernel(points))
     return landmarks, vectors / np.sqrt(values + 1e-3)

@@ -4,23 +4,23 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from .membrane import PITCH, POSSIBLE_HELIX, WIDTH, Chains
-from .profiles import ABSENT, HELICES, LETTERS, MISSING, REACH, Matches, Profiles
+from .membrane import PITCH, POSSIBLE_HELIX, WIDTH, SequenceBatch
+from .profiles import ABSENT, HELICES, LETTERS, MISSING, MOST_BITS, REACH, Matches, Profiles
 from .scanning import scan
 
 _HELIX_AND_LOOP = 35  # residues
 _STEPS = 64  # per bit; whole numbers let the compiler use vector instructions
-_LIFT = 16 * _STEPS  # keeps a residue's score positive
+_LIFT = MOST_BITS * _STEPS  # keeps a residue's score positive
 _FLOOR = WIDTH * _LIFT - int(MISSING * _STEPS)  # a window at this is no better than a missing helix
 _NEVER = -(2**22)
 
 
-def match(chains: Chains, profiles: Profiles) -> Matches:
+def match(batch: SequenceBatch, profiles: Profiles) -> Matches:
     """Align each sequence to the profile that suits it best."""
-    return align(chains, profiles, scan(chains, profiles).argmax(axis=1))
+    return align(batch, profiles, scan(batch, profiles).argmax(axis=1))
 
 
-def align(chains: Chains, profiles: Profiles, chosen: NDArray[np.int64]) -> Matches:
+def align(batch: SequenceBatch, profiles: Profiles, chosen: NDArray[np.int64]) -> Matches:
     """Align each sequence to the profile chosen for it."""
     # Four helices share one 64-bit number, so two additions per column score all seven.
     blocks = np.zeros((len(profiles.blocks), WIDTH, LETTERS, HELICES + 1), np.uint16)
@@ -29,15 +29,15 @@ def align(chains: Chains, profiles: Profiles, chosen: NDArray[np.int64]) -> Matc
     spacing = np.where(np.arange(REACH) < PITCH, _NEVER, np.rint(profiles.spacing * _STEPS))
     loops = np.ascontiguousarray(spacing[:, :, ::-1] * REACH + np.arange(REACH), np.int32)
 
-    count, room = len(chosen), chains.lengths.max(initial=0) + REACH
+    count, room = len(chosen), batch.lengths.max(initial=0) + REACH
     totals, gains = np.zeros(count, np.int64), np.zeros((count, HELICES), np.int64)
     starts = np.full_like(gains, ABSENT)
     sums = np.empty((room, HELICES + 1), np.uint16)
     work = sums, sums.view(np.uint64), np.empty((2, HELICES, room), np.int32), np.empty((3, room), np.int64)
     packed = blocks.view(np.uint64).reshape(len(blocks), -1)
-    _align(*chains[:4], packed, loops, chosen, totals, starts, gains, *work)
+    _align(*batch[:4], packed, loops, chosen, totals, starts, gains, *work)
 
-    bits = totals / _STEPS - MISSING * (HELICES - _beyond_ends(starts, chains.lengths))
+    bits = totals / _STEPS - MISSING * (HELICES - _beyond_ends(starts, batch.lengths))
     return Matches(chosen, bits.astype(np.float32), starts, (gains / _STEPS - MISSING).astype(np.float32))
 
 
@@ -76,12 +76,12 @@ def _align(
     chained, previous = by_site[0], by_site[1]  # `chained` is times REACH, and shifted by REACH - 1 places
     possible, far_total, far_site = by_window[0], by_window[1], by_window[2]
     for row in range(len(first)):
-        chain, table, count = codes[first[row] :], blocks[chosen[row]], 0
+        residues, table, count = codes[first[row] :], blocks[chosen[row]], 0
         for start in range(lengths[row] - WIDTH + 1):
             low = high = np.uint64(0)
             if windows[first[row] + start] >= POSSIBLE_HELIX:
                 for column in range(WIDTH):
-                    cell = 2 * (column * LETTERS + chain[np.uint64(start + column)])
+                    cell = 2 * (column * LETTERS + residues[np.uint64(start + column)])
                     low, high = low + table[np.uint64(cell)], high + table[np.uint64(cell + 1)]
                 possible[count], far_total[count], far_site[count] = start, 0, ABSENT
                 count += 1

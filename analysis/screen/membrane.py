@@ -20,8 +20,8 @@ POSSIBLE_HELIX = 0  # sums over a window; the most polar helices of receptors ba
 CLEAR_HELIX = 10 * WIDTH
 
 
-class Chains(NamedTuple):
-    """Some of a batch of sequences, which lie end to end in `codes`."""
+class SequenceBatch(NamedTuple):
+    """Sequences that lie end to end in `codes`, which may hold others too."""
 
     codes: NDArray[np.uint8]
     windows: NDArray[np.int16]  # the hydropathy of the WIDTH residues from here on
@@ -29,31 +29,33 @@ class Chains(NamedTuple):
     lengths: NDArray[np.int64]
     helices: NDArray[np.int64]  # how many clear helices each has
 
-    def take(self, rows: NDArray) -> "Chains":
-        return Chains(self.codes, self.windows, self.first[rows], self.lengths[rows], self.helices[rows])
+    def take(self, rows: NDArray) -> "SequenceBatch":
+        return SequenceBatch(
+            self.codes, self.windows, self.first[rows], self.lengths[rows], self.helices[rows]
+        )
 
 
-def read_chains(sequences: Sequence[str]) -> Chains:
+def read_batch(sequences: Sequence[str]) -> SequenceBatch:
     encoded = encode(sequences)
     first, lengths = encoded.starts[:-1].copy(), encoded.lengths
-    chains = Chains(
+    batch = SequenceBatch(
         encoded.codes, np.zeros(len(encoded.codes), np.int16), first, lengths, np.zeros_like(first)
     )
-    _slide(*chains)
-    return chains
+    _slide(*batch)
+    return batch
 
 
 @njit(cache=True, nogil=True)
 def _slide(codes: NDArray, windows: NDArray, first: NDArray, lengths: NDArray, helices: NDArray) -> None:
     for row in range(len(first)):
-        chain, sums = codes[first[row] :], windows[first[row] :]
+        residues, sums = codes[first[row] :], windows[first[row] :]
         total = free = 0
         for end in range(lengths[row]):
-            total += HYDROPATHY[chain[end]]
+            total += HYDROPATHY[residues[end]]
             start = end - WIDTH + 1
             if start >= 0:
                 sums[start] = total
                 if total >= CLEAR_HELIX and start >= free:
                     helices[row] += 1
                     free = start + WIDTH + 3
-                total -= HYDROPATHY[chain[start]]
+                total -= HYDROPATHY[residues[start]]

@@ -15,11 +15,12 @@ from threadpoolctl import threadpool_limits
 
 from ...records.proteins import Protein
 from ...records.screening import Prediction
+from ..arrays import require_array
 from .matching import match
 from .membrane import WIDTH
-from .placement import Shelf, place
-from .profiles import ABSENT, RELATED, Matches, Profiles
-from .topology import WEAKEST_HELIX, Candidates, find_candidates
+from .placement import ReferenceSet, place
+from .profiles import ABSENT, HELICES, LETTERS, MOST_BITS, REACH, RELATED, Matches, Profiles
+from .topology import FEATURES, WEAKEST_HELIX, Candidates, find_candidates
 
 THRESHOLD = 0.5
 THREADS = min(os.cpu_count() or 1, 4)  # more would only wait for the reader
@@ -36,7 +37,7 @@ class Landmarks(NamedTuple):
     scale: NDArray[np.float32]
     points: NDArray[np.float32]  # centred and scaled
 
-    def likeness(self, features: NDArray[np.float32]) -> NDArray[np.float32]:
+    def kernel(self, features: NDArray[np.float32]) -> NDArray[np.float32]:
         scaled = (features - self.centre) / self.scale
         squares = (scaled**2).sum(axis=1, keepdims=True) + (self.points**2).sum(axis=1)
         return np.exp((2 * scaled @ self.points.T - squares) / scaled.shape[1])
@@ -44,7 +45,7 @@ class Landmarks(NamedTuple):
 
 @dataclass(frozen=True)
 class Model:
-    """The log-odds of a GPCR are a weighted sum of its best profile score and its likeness to landmarks."""
+    """The log-odds of a GPCR are a weighted sum of its best profile score and its similarity to landmarks."""
 
     profiles: Profiles
     landmarks: Landmarks
@@ -52,22 +53,33 @@ class Model:
     bit_weight: float
     intercept: float
     beyond_chance: float  # the bits at which homology alone gives even odds
-    shelves: list[Shelf]
+    reference_sets: list[ReferenceSet]
+
+    def __post_init__(self) -> None:
+        profiles, landmarks = len(self.reference_sets), len(self.landmark_weights)
+        require_array(self.profiles.blocks, np.float32, (profiles, HELICES, WIDTH, LETTERS), MOST_BITS)
+        require_array(self.profiles.spacing, np.float32, (profiles, HELICES - 1, REACH), MOST_BITS)
+        require_array(self.landmarks.centre, np.float32, (FEATURES,))
+        require_array(self.landmarks.scale, np.float32, (FEATURES,))
+        require_array(self.landmarks.points, np.float32, (landmarks, FEATURES))
+        require_array(self.landmark_weights, np.float32, (landmarks,))
+        if not (self.reference_sets and self.landmarks.scale.all()):
+            raise ValueError("a screen needs reference sets, and a scale for each feature")
 
     def screen(self, proteins: Iterable[Protein]) -> Iterator[Prediction]:
-        """Judge proteins in their order, reading only a few batches ahead."""
+        """Score proteins in their order, reading only a few batches ahead."""
         with threadpool_limits(1), _quick_handovers(), ThreadPoolExecutor(THREADS) as pool:
             running = deque()
             for batch in _batches(proteins):
-                running.append(pool.submit(self._judge, batch))
+                running.append(pool.submit(self._predict, batch))
                 if len(running) > BATCHES_AHEAD:
                     yield from running.popleft().result()
             for task in running:
                 yield from task.result()
 
     def score(self, candidates: Candidates) -> tuple[NDArray[np.float64], Matches]:
-        matches = match(candidates.chains, self.profiles)
-        topology = self.landmarks.likeness(candidates.features) @ self.landmark_weights
+        matches = match(candidates.batch, self.profiles)
+        topology = self.landmarks.kernel(candidates.features) @ self.landmark_weights
         bits = matches.bits.astype(float)
         # Plain homology suffices: a fragment, or a family new to the model, has an unfamiliar topology.
         log_odds = np.logaddexp(
@@ -75,24 +87,26 @@ class Model:
         )
         return np.round((1 + np.tanh(log_odds / 2)) / 2, 4), matches
 
-    def _judge(self, proteins: Sequence[Protein]) -> list[Prediction]:
+    def _predict(self, proteins: Sequence[Protein]) -> list[Prediction]:
         candidates = find_candidates([protein.sequence for protein in proteins])
         candidate_scores, matches = self.score(candidates)
         scores = np.zeros(len(proteins))
         scores[candidates.rows] = candidate_scores
-        verdicts = [
+        predictions = [
             Prediction(one.key, False, score) for one, score in zip(proteins, scores.tolist(), strict=True)
         ]
         accepted = candidate_scores >= THRESHOLD
         receptors, matches = candidates.take(accepted), matches.take(accepted)
-        placements = place(receptors.chains, matches, self.shelves)
+        placements = place(receptors.batch, matches, self.reference_sets)
         bundles = helix_spans(matches, receptors.bundles)
         for row, placed, spans in zip(receptors.rows, placements, bundles, strict=True):
             nearest = placed.nearest.name if placed.nearest else ""
             helices = ",".join(f"{first}-{last}" for first, last in spans)
-            key, score = verdicts[row].id, verdicts[row].score
-            verdicts[row] = Prediction(key, True, score, placed.gpcr_class, placed.family, nearest, helices)
-        return verdicts
+            key, score = predictions[row].id, predictions[row].score
+            predictions[row] = Prediction(
+                key, True, score, placed.gpcr_class, placed.family, nearest, helices
+            )
+        return predictions
 
 
 def helix_spans(matches: Matches, bundles: Matches) -> list[tuple[tuple[int, int], ...]]:

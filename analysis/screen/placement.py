@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -9,9 +10,10 @@ from numba import njit
 from numpy.typing import NDArray
 
 from ...records.screening import UNPLACED
+from ..arrays import require_array
 from ..residues import OTHER
 from .matching import align
-from .membrane import WIDTH, Chains
+from .membrane import WIDTH, SequenceBatch
 from .profiles import HELICES, RELATED, Matches, Profiles, helix_residues
 from .scanning import scan
 
@@ -38,19 +40,27 @@ class Placement(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Shelf:
+class ReferenceSet:
     """The references that one profile aligns."""
 
     references: list[Reference]
     residues: NDArray[np.uint8]
-    namers: list[NDArray[np.intp]]  # those that can name a class or family, the preferred first
+
+    def __post_init__(self) -> None:
+        require_array(self.residues, np.uint8, (len(self.references), HELICES, WIDTH), OTHER)
+
+    @cached_property
+    def _labelled(self) -> list[NDArray[np.intp]]:
+        """Those that can name a class or family: the preferred ones, then the rest."""
+        labelled, preferred = np.array([(bool(one.gpcr_class), one.preferred) for one in self.references]).T
+        return [np.flatnonzero(labelled & side) for side in (preferred, ~preferred) if any(labelled & side)]
 
     def place(self, residues: NDArray[np.uint8]) -> list[Placement]:
         if not self.references:
             return [Placement()] * len(residues)
         shares = identities(residues, self.residues)
         placements = [Placement(nearest=self.references[column]) for column in shares.argmax(axis=1)]
-        for columns in self.namers:
+        for columns in self._labelled:
             closest = columns[shares[:, columns].argmax(axis=1)]
             for row, column in enumerate(closest):
                 share, reference, placed = shares[row, column], self.references[column], placements[row]
@@ -62,32 +72,28 @@ class Shelf:
         return placements
 
 
-def shelve(references: Sequence[Reference], chains: Chains, profiles: Profiles) -> list[Shelf]:
+def align_references(
+    references: Sequence[Reference], batch: SequenceBatch, profiles: Profiles
+) -> list[ReferenceSet]:
     """Align each reference to its two best profiles, since a close relative may prefer the other."""
-    best = np.argsort(-scan(chains, profiles), axis=1)[:, :2]
-    shelves = []
+    best = np.argsort(-scan(batch, profiles), axis=1)[:, :2]
+    reference_sets = []
     for profile in range(len(profiles.blocks)):
         rows = np.flatnonzero((best == profile).any(axis=1))
-        found = align(chains.take(rows), profiles, np.full(len(rows), profile))
+        found = align(batch.take(rows), profiles, np.full(len(rows), profile))
         rows, found = rows[found.bits > RELATED], found.take(found.bits > RELATED)
-        held = [references[row] for row in rows]
-        namers = [
-            np.flatnonzero([bool(one.gpcr_class) and one.preferred == preferred for one in held])
-            for preferred in (True, False)
-        ]
-        shelves.append(
-            Shelf(held, helix_residues(chains.take(rows), found.starts), list(filter(len, namers)))
-        )
-    return shelves
+        residues = helix_residues(batch.take(rows), found.starts)
+        reference_sets.append(ReferenceSet([references[row] for row in rows], residues))
+    return reference_sets
 
 
-def place(chains: Chains, matches: Matches, shelves: Sequence[Shelf]) -> list[Placement]:
+def place(batch: SequenceBatch, matches: Matches, reference_sets: Sequence[ReferenceSet]) -> list[Placement]:
     """Place each sequence. One that no profile recognises stays unplaced, and has no nearest receptor."""
     placements = [Placement()] * len(matches.bits)
-    residues = helix_residues(chains, matches.starts)
-    for profile, shelf in enumerate(shelves):
+    residues = helix_residues(batch, matches.starts)
+    for profile, reference_set in enumerate(reference_sets):
         rows = np.flatnonzero((matches.profile == profile) & (matches.bits > RELATED))
-        for row, placement in zip(rows, shelf.place(residues[rows]), strict=True):
+        for row, placement in zip(rows, reference_set.place(residues[rows]), strict=True):
             placements[row] = placement
     return placements
 

@@ -11,13 +11,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..residues import OTHER
-from .membrane import WIDTH, Chains
+from .membrane import WIDTH, SequenceBatch
 
 HELICES = 7
 LETTERS = OTHER + 1
 REACH = 128  # distances between helices from here on are all alike
 MISSING = 10.0  # the bits that a match pays for a helix that it cannot place
 ABSENT = -1  # the start of such a helix
+MOST_BITS = 16  # for one residue or one loop, on either side of zero
 RELATED = 40.0  # bits that unrelated membrane proteins hardly ever score
 
 
@@ -38,9 +39,9 @@ class Matches(NamedTuple):
         return Matches(self.profile[rows], self.bits[rows], self.starts[rows], self.helix_bits[rows])
 
 
-def helix_residues(chains: Chains, starts: NDArray[np.int64]) -> NDArray[np.uint8]:
+def helix_residues(batch: SequenceBatch, starts: NDArray[np.int64]) -> NDArray[np.uint8]:
     """Cut out the helices, by sequence, helix and column. A missing one is all unknown residues."""
     residues = np.full((*starts.shape, WIDTH), OTHER, np.uint8)
     placed = starts != ABSENT
-    residues[placed] = chains.codes[(chains.first[:, None] + starts)[placed][:, None] + np.arange(WIDTH)]
+    residues[placed] = batch.codes[(batch.first[:, None] + starts)[placed][:, None] + np.arange(WIDTH)]
     return residues

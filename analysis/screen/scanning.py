@@ -4,23 +4,23 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from .membrane import PITCH, POSSIBLE_HELIX, WIDTH, Chains
+from .membrane import PITCH, POSSIBLE_HELIX, WIDTH, SequenceBatch
 from .profiles import HELICES, LETTERS, MISSING, Profiles
 
 _STEPS = 4  # per bit
 _RING = 32  # more than PITCH
 
 
-def scan(chains: Chains, profiles: Profiles) -> NDArray[np.float32]:
+def scan(batch: SequenceBatch, profiles: Profiles) -> NDArray[np.float32]:
     """Give the bits by sequence and profile, counting the helices in their order but not their spacing."""
     count = len(profiles.blocks)
     # With the profiles side by side, one vector instruction serves sixteen of them.
     steps = np.rint(profiles.blocks * _STEPS).astype(np.int8)
     table = np.ascontiguousarray(steps.transpose(2, 3, 1, 0)).reshape(WIDTH, LETTERS, -1)
     unplaced = np.repeat(np.arange(HELICES + 1) * -MISSING * _STEPS, count).astype(np.int16)
-    best = np.empty((len(chains.first), len(unplaced)), np.int16)
+    best = np.empty((len(batch.first), len(unplaced)), np.int16)
     ring, sums = np.empty((_RING, len(unplaced)), np.int16), np.empty(HELICES * count, np.int16)
-    _scan(*chains[:4], table, unplaced, ring, np.empty(_RING, np.int64), sums, best)
+    _scan(*batch[:4], table, unplaced, ring, np.empty(_RING, np.int64), sums, best)
     return (best + unplaced[::-1]).reshape(-1, HELICES + 1, count).max(axis=1).astype(np.float32) / _STEPS
 
 

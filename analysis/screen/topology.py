@@ -12,12 +12,13 @@ from numpy.typing import NDArray
 
 from ..residues import AMINO_ACIDS, OTHER
 from .matching import align
-from .membrane import HYDROPATHY, WIDTH, Chains, read_chains
+from .membrane import HYDROPATHY, WIDTH, SequenceBatch, read_batch
 from .profiles import ABSENT, HELICES, LETTERS, MISSING, REACH, Matches, Profiles
 
 WEAKEST_BUNDLE = -18.0  # bits; about five helices
 WEAKEST_HELIX = -2.0  # bits; a mean hydropathy of about 0.7
 TAIL = 30  # residues next to the bundle that count as its ends
+FEATURES = 285  # that describe a bundle
 _KINDS = ("KR", "DE", "FWY", "ILV", "AG", "ST", "NQH", "P", "C", "W", "N")
 _OF_KIND = np.array([[letter in kind for kind in _KINDS] for letter in AMINO_ACIDS], np.float32)
 
@@ -41,38 +42,38 @@ class Candidates(NamedTuple):
     """The sequences of a batch that could be receptors, or pieces of one."""
 
     rows: NDArray[np.intp]  # in the batch
-    chains: Chains
+    batch: SequenceBatch
     bundles: Matches
     features: NDArray[np.float32]
 
     def take(self, which: NDArray) -> "Candidates":
         return Candidates(
-            self.rows[which], self.chains.take(which), self.bundles.take(which), self.features[which]
+            self.rows[which], self.batch.take(which), self.bundles.take(which), self.features[which]
         )
 
 
 def find_candidates(sequences: Sequence[str]) -> Candidates:
     """Drop, in two cheap steps, the sequences that have too few helices for their length."""
-    chains = read_chains(sequences)
-    rows = np.flatnonzero(chains.helices >= np.clip(chains.lengths // 80, 1, 3))
-    bundles = find_bundles(chains.take(rows))
+    batch = read_batch(sequences)
+    rows = np.flatnonzero(batch.helices >= np.clip(batch.lengths // 80, 1, 3))
+    bundles = find_bundles(batch.take(rows))
     plausible = bundles.bits > WEAKEST_BUNDLE
     rows, bundles = rows[plausible], bundles.take(plausible)
-    return Candidates(rows, chains.take(rows), bundles, _describe(chains.take(rows), bundles))
+    return Candidates(rows, batch.take(rows), bundles, _describe(batch.take(rows), bundles))
 
 
-def find_bundles(chains: Chains) -> Matches:
+def find_bundles(batch: SequenceBatch) -> Matches:
     """Find the best seven helices by hydropathy alone."""
-    return align(chains, PLAIN_BUNDLE, np.zeros(len(chains.first), np.int64))
+    return align(batch, PLAIN_BUNDLE, np.zeros(len(batch.first), np.int64))
 
 
-def _describe(chains: Chains, bundles: Matches) -> NDArray[np.float32]:
+def _describe(batch: SequenceBatch, bundles: Matches) -> NDArray[np.float32]:
     """Give each sequence a row of numbers, reading its bundle as a receptor's: N-terminus outside."""
     order = np.argsort(bundles.starts == ABSENT, axis=1, kind="stable")
     starts, helix_bits = (np.take_along_axis(x, order, 1) for x in (bundles.starts, bundles.helix_bits))
     placed = starts != ABSENT
     end = np.where(placed, starts + WIDTH, 0).max(axis=1, keepdims=True)
-    length = chains.lengths[:, None]
+    length = batch.lengths[:, None]
     # Each helix is cut in two halves, and lends its outermost residues to the loops.
     cuts = np.where(placed[:, :, None], starts[:, :, None] + [2, WIDTH // 2, WIDTH - 2], end[:, :, None])
     cuts = cuts.reshape(-1, 3 * HELICES)
@@ -80,7 +81,7 @@ def _describe(chains: Chains, bundles: Matches) -> NDArray[np.float32]:
         [0 * end, np.maximum(cuts[:, :1] - TAIL, 0), cuts, np.minimum(end + TAIL, length), length]
     )
     counts = np.zeros((len(edges), edges.shape[1] - 1, LETTERS), np.float32)
-    _count(chains.codes, edges + chains.first[:, None], counts)
+    _count(batch.codes, edges + batch.first[:, None], counts)
     counts = counts[:, :, :OTHER]
 
     loops, entering, leaving = counts[:, 1:-1:3], counts[:, 2:-1:3], counts[:, 3:-1:3]
@@ -93,7 +94,7 @@ def _describe(chains: Chains, bundles: Matches) -> NDArray[np.float32]:
     columns = [
         np.log(sizes + 5),
         helix_bits,
-        np.column_stack([bundles.bits, placed.sum(axis=1), np.minimum(chains.helices, 2 * HELICES)]),
+        np.column_stack([bundles.bits, placed.sum(axis=1), np.minimum(batch.helices, 2 * HELICES)]),
         np.sqrt(regions / (regions.sum(axis=2, keepdims=True) + 5)).reshape(-1, 5 * OTHER),
         np.sqrt(parts @ _OF_KIND / (parts.sum(axis=2, keepdims=True) + 5)).reshape(-1, 15 * len(_KINDS)),
     ]

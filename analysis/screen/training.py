@@ -1,4 +1,4 @@
-"""Train the screen on the latest releases, and judge each protein with a model that never saw it."""
+"""Train the screen on the latest releases, and score each protein with a model that never saw it."""
 
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -12,7 +12,7 @@ from ...common.progress import advance
 from ...records.findings import Finding, worst_first
 from ...records.proteins import UNIPROT, Protein
 from .examples import FOLDS, gather
-from .findings import judge_fold
+from .findings import score_fold
 from .fitting import fit_model
 from .model import THREADS, Model
 
@@ -41,16 +41,16 @@ def train(releases: Mapping[str, Sequence[Protein]], *, seed: int = 0) -> Traini
         for model in pool.map(partial(fit_model, examples), allowed):
             models.append(model)
             advance("Training the screen", len(models), len(allowed))
-        judged = list(pool.map(partial(judge_fold, examples), range(FOLDS), models[1:]))
+        scored = list(pool.map(partial(score_fold, examples), range(FOLDS), models[1:]))
 
     scores, folds = {source: {} for source in releases}, {}
     for row, fold in enumerate(examples.folds.tolist()):
         source, key = examples.sources[row], examples.proteins[row].key
-        scores[source][key] = float(judged[fold][0][row])
+        scores[source][key] = float(scored[fold][0][row])
         if source == UNIPROT:
             folds[key] = fold
     findings = {source: [] for source in releases}
-    for _, found in judged:
+    for _, found in scored:
         for row, finding in found.items():
             findings[examples.sources[row]].append(finding)
     for listed in findings.values():

@@ -1,4 +1,3 @@
-import pickle
 import sys
 
 import numpy as np
@@ -44,8 +43,8 @@ def test_a_sequence_is_the_sum_of_its_known_overlapping_words(embedding):
 
 
 @needs_gensim
-def test_order_copies_and_pickling_change_nothing_but_the_seed_does(embedding):
-    again = pickle.loads(pickle.dumps(train_embedding(CORPUS[::-1] * 2, seed=0)))
+def test_order_and_copies_change_nothing_but_the_seed_does(embedding):
+    again = train_embedding(CORPUS[::-1] * 2, seed=0)
     assert np.array_equal(again.vectors, embedding.vectors)
     assert not np.array_equal(train_embedding(CORPUS, seed=1).vectors, embedding.vectors)
 

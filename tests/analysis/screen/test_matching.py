@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from gpcrwatch.analysis.residues import AMINO_ACIDS
 from gpcrwatch.analysis.screen.matching import _beyond_ends, align
-from gpcrwatch.analysis.screen.membrane import HYDROPATHY, PITCH, POSSIBLE_HELIX, WIDTH, read_chains
+from gpcrwatch.analysis.screen.membrane import HYDROPATHY, PITCH, POSSIBLE_HELIX, WIDTH, read_batch
 from gpcrwatch.analysis.screen.placement import identities
 from gpcrwatch.analysis.screen.profiles import ABSENT, HELICES, LETTERS, MISSING, REACH, Profiles
 from gpcrwatch.analysis.screen.scanning import scan
@@ -27,7 +27,7 @@ def random_case(seed):
 
 
 def window_scores(sequence, block):
-    codes = read_chains([sequence]).codes
+    codes = read_batch([sequence]).codes
     windows = (codes[start : start + WIDTH] for start in range(len(codes) - WIDTH + 1))
     return {
         start: block[np.arange(WIDTH), window].sum()
@@ -53,9 +53,9 @@ def best_chain(sites, link):
 @given(seeds)
 def test_an_alignment_is_the_best_chain_of_sites(seed):
     sequences, profiles = random_case(seed)
-    chains = read_chains(sequences)
-    found = align(chains, profiles, np.arange(3))
-    uncredited = found.bits - MISSING * _beyond_ends(found.starts, chains.lengths)
+    batch = read_batch(sequences)
+    found = align(batch, profiles, np.arange(3))
+    uncredited = found.bits - MISSING * _beyond_ends(found.starts, batch.lengths)
     for row, sequence in enumerate(sequences):
 
         def link(one, other, distance, spacing=profiles.spacing[row]):
@@ -81,7 +81,7 @@ def test_an_alignment_is_the_best_chain_of_sites(seed):
 @given(seeds)
 def test_the_scan_scores_helices_in_order_whatever_their_spacing(seed):
     sequences, profiles = random_case(seed)
-    found = scan(read_chains(sequences), profiles)
+    found = scan(read_batch(sequences), profiles)
     for row, sequence in enumerate(sequences):
         for column, blocks in enumerate(profiles.blocks):
             best, ends = -HELICES * MISSING, {}

@@ -1,5 +1,4 @@
 import itertools
-import pickle
 import random
 import subprocess
 import sys
@@ -10,45 +9,52 @@ from hypothesis import strategies as st
 
 from gpcrwatch.analysis.screen import THRESHOLD, fit
 from gpcrwatch.analysis.screen.model import BATCH_PROTEINS, BATCHES_AHEAD
+from gpcrwatch.models.files import save_model
 from gpcrwatch.records.proteins import HUMAN, Protein
 from gpcrwatch.records.screening import UNPLACED, Prediction
 from gpcrwatch.sources.files import read_proteins, read_rows
 from tests.support.data import FULL_DATA, needs_full_data
 
 
-def judge(model, sequence):
-    [verdict] = model.screen([Protein("query", sequence=sequence)])
-    return verdict
+def predict(model, sequence):
+    [prediction] = model.screen([Protein("query", sequence=sequence)])
+    return prediction
 
 
-def spans(verdict):
-    return [tuple(map(int, span.split("-"))) for span in verdict.helices.split(",")]
+def spans(prediction):
+    return [tuple(map(int, span.split("-"))) for span in prediction.helices.split(",")]
 
 
 def test_unseen_receptors_are_found_and_placed_with_their_orthologs(model, receptors):
     known = {protein.labels for protein in receptors if protein.species != HUMAN}
     human = [one for one in receptors if one.species == HUMAN and one.labels in known]
     human = [one for one in human if not one.entry_name.startswith(("opr", "gpr"))]
-    verdicts = list(model.screen(human))
+    predictions = list(model.screen(human))
     assert len(human) > 70
-    assert all(verdict.is_gpcr for verdict in verdicts)
-    assert [(v.gpcr_class, v.family) for v in verdicts] == [(one.labels[0], one.labels[2]) for one in human]
+    assert all(prediction.is_gpcr for prediction in predictions)
+    assert [(v.gpcr_class, v.family) for v in predictions] == [
+        (one.labels[0], one.labels[2]) for one in human
+    ]
     orthologs = [
         v.nearest.split("_")[0] == one.entry_name.split("_")[0]
-        for v, one in zip(verdicts, human, strict=True)
+        for v, one in zip(predictions, human, strict=True)
     ]
     assert sum(orthologs) > 0.95 * len(human)
 
 
 def test_an_unseen_family_gets_its_class_and_no_family(model, named):
-    verdict = judge(model, named["OPRM_HUMAN"].sequence)
-    assert (verdict.is_gpcr, verdict.gpcr_class, verdict.family) == (True, "Class A (Rhodopsin)", UNPLACED)
+    prediction = predict(model, named["OPRM_HUMAN"].sequence)
+    assert (prediction.is_gpcr, prediction.gpcr_class, prediction.family) == (
+        True,
+        "Class A (Rhodopsin)",
+        UNPLACED,
+    )
 
 
 def test_helices_hold_the_conserved_motifs_of_class_a(model, receptors):
     amine = [one for one in receptors if one.labels[2] == "Adrenoceptors" and one.species == HUMAN]
-    for protein, verdict in zip(amine, model.screen(amine), strict=True):
-        helices = spans(verdict)
+    for protein, prediction in zip(amine, model.screen(amine), strict=True):
+        helices = spans(prediction)
         assert len(helices) == 7
         assert abs(protein.sequence.index("DRY") - helices[2][1]) < 6
         assert "NP" in protein.sequence[helices[6][0] - 1 : helices[6][1]]
@@ -57,21 +63,21 @@ def test_helices_hold_the_conserved_motifs_of_class_a(model, receptors):
 @pytest.mark.parametrize("name", ["FZD4_HUMAN", "GRM5_HUMAN"])
 def test_a_receptor_domain_without_the_helices_is_no_receptor(model, named, name):
     sequence = named[name].sequence
-    outside = sequence[: spans(judge(model, sequence))[0][0] - 3]
-    assert not judge(model, outside).is_gpcr
-    assert not judge(model, outside + named["GTR5_HUMAN"].sequence).is_gpcr
+    outside = sequence[: spans(predict(model, sequence))[0][0] - 3]
+    assert not predict(model, outside).is_gpcr
+    assert not predict(model, outside + named["GTR5_HUMAN"].sequence).is_gpcr
 
 
 def test_half_a_receptor_is_found_with_the_helices_that_it_has(model, named):
     sequence = named["DRD2_HUMAN"].sequence
-    helices = spans(judge(model, sequence))
-    assert spans(judge(model, sequence[: helices[3][1] + 5])) == helices[:4]
+    helices = spans(predict(model, sequence))
+    assert spans(predict(model, sequence[: helices[3][1] + 5])) == helices[:4]
 
 
 def test_a_bundle_is_found_at_the_end_of_a_protein_as_long_as_titin(model, named):
     sequence = named["DRD2_HUMAN"].sequence
-    moved = [(first + 35_000, last + 35_000) for first, last in spans(judge(model, sequence))]
-    assert spans(judge(model, "PEVKT" * 7000 + sequence)) == moved
+    moved = [(first + 35_000, last + 35_000) for first, last in spans(predict(model, sequence))]
+    assert spans(predict(model, "PEVKT" * 7000 + sequence)) == moved
 
 
 def test_shuffled_receptors_are_not_receptors(model, receptors):
@@ -79,49 +85,53 @@ def test_shuffled_receptors_are_not_receptors(model, receptors):
     shuffled = [
         one._replace(sequence="".join(rng.sample(one.sequence, len(one.sequence)))) for one in receptors
     ]
-    assert not any(verdict.is_gpcr for verdict in model.screen(shuffled))
+    assert not any(prediction.is_gpcr for prediction in model.screen(shuffled))
 
 
 @pytest.mark.parametrize("unit", ["", "X", "L", "F", "FI", "LX", "L" * 21 + "KKSDNGKRP"])
 @pytest.mark.parametrize("repeats", [1, 25, 1200])
 def test_repeats_are_not_receptors(model, unit, repeats):
-    verdict = judge(model, unit * repeats)
-    assert verdict == Prediction("query", False, verdict.score)
+    prediction = predict(model, unit * repeats)
+    assert prediction == Prediction("query", False, prediction.score)
 
 
 @settings(max_examples=20)
 @given(st.lists(st.text("ACDEFGHIKLMNPQRSTVWYXUILVF", max_size=300), max_size=4))
-def test_a_verdict_does_not_depend_on_the_rest_of_the_file(model, named, sequences):
+def test_a_prediction_does_not_depend_on_the_rest_of_the_file(model, named, sequences):
     sequences = [*sequences, named["OPRM_HUMAN"].sequence[:200], *sequences]
     together = model.screen(Protein("query", sequence=sequence) for sequence in sequences)
-    for sequence, verdict in zip(sequences, together, strict=True):
-        assert verdict == judge(model, sequence)._replace(score=pytest.approx(verdict.score, abs=2e-4))
-        assert 0 <= verdict.score <= 1
-        assert verdict.is_gpcr == (verdict.score >= THRESHOLD)
+    for sequence, prediction in zip(sequences, together, strict=True):
+        assert prediction == predict(model, sequence)._replace(
+            score=pytest.approx(prediction.score, abs=2e-4)
+        )
+        assert 0 <= prediction.score <= 1
+        assert prediction.is_gpcr == (prediction.score >= THRESHOLD)
 
 
-def test_an_endless_input_is_judged_in_order_a_few_batches_ahead(model):
+def test_an_endless_input_is_scored_in_order_a_few_batches_ahead(model):
     numbers = itertools.count()
-    verdicts = model.screen(Protein(str(number), sequence="MKT") for number in numbers)
+    predictions = model.screen(Protein(str(number), sequence="MKT") for number in numbers)
     wanted = 3 * BATCH_PROTEINS
-    assert [int(verdict.id) for verdict in itertools.islice(verdicts, wanted)] == list(range(wanted))
+    assert [int(prediction.id) for prediction in itertools.islice(predictions, wanted)] == list(range(wanted))
     assert next(numbers) <= wanted + BATCHES_AHEAD * BATCH_PROTEINS
-    verdicts.close()
+    predictions.close()
 
 
-def test_no_proteins_get_no_verdicts(model):
+def test_no_proteins_get_no_predictions(model):
     assert list(model.screen([])) == []
 
 
-def test_a_saved_model_screens_without_the_training_libraries(model, named):
-    program = (
-        "import pickle, sys; model, protein = pickle.load(sys.stdin.buffer);"
-        "print(*model.screen([protein]), {'sklearn', 'Bio', 'pyopal'} & set(sys.modules))"
-    )
+def test_a_saved_model_screens_without_the_training_libraries(model, named, tmp_path):
     protein = named["DRD2_HUMAN"]
-    done = subprocess.run(
-        [sys.executable, "-c", program], input=pickle.dumps((model, protein)), capture_output=True, check=True
-    )
+    save_model(tmp_path / "screen.npz", model)
+    program = f"""
+import pathlib, sys
+from gpcrwatch.models import files, screen
+from gpcrwatch.records.proteins import Protein
+model = files.load_model(pathlib.Path("screen.npz"), screen.Model)
+print(*model.screen([{protein!r}]), {{"sklearn", "Bio", "pyopal"}} & set(sys.modules))
+"""
+    done = subprocess.run([sys.executable, "-c", program], cwd=tmp_path, capture_output=True, check=True)
     assert done.stdout.decode().strip() == f"{next(model.screen([protein]))} set()"
 
 

@@ -56,17 +56,17 @@ def test_scores_out_of_fold_tell_receptors_from_the_rest(training, swissprot):
     assert sum((scores.get(one.key, 0) >= THRESHOLD) != one.is_gpcr for one in swissprot) <= 2
 
 
-def test_wrong_keywords_are_found_and_a_fragments_is_not_doubted(training, named):
+def test_wrong_keywords_are_found_and_a_fragments_is_not_reported(training, named):
     # GTR10's only relative holds the keyword, so out of fold it may be flagged too.
     lacking = flagged(training, "uniprot", FindingKind.MISSING_KEYWORD).keys() - {named["GTR10_HUMAN"].key}
     assert lacking == {named["DRD2_HUMAN"].key}
-    doubtful = flagged(training, "uniprot", FindingKind.DOUBTFUL_KEYWORD)
-    assert doubtful.keys() == {named["GTR5_HUMAN"].key, named["AQP1_HUMAN"].key}
+    reported = flagged(training, "uniprot", FindingKind.DOUBTFUL_KEYWORD)
+    assert reported.keys() == {named["GTR5_HUMAN"].key, named["AQP1_HUMAN"].key}
 
 
 def test_a_wrong_keyword_does_not_make_receptors_of_its_relatives(training, swissprot):
     relatives = [one for one in swissprot if one.entry_name.upper().startswith(("AQP", "GTR"))]
-    called = {verdict.id for verdict in training.model.screen(relatives) if verdict.is_gpcr}
+    called = {prediction.id for prediction in training.model.screen(relatives) if prediction.is_gpcr}
     assert called <= flagged(training, "uniprot", FindingKind.DOUBTFUL_KEYWORD).keys()
 
 
@@ -94,7 +94,7 @@ def test_no_fold_is_trained_on_a_copy_of_its_proteins(swissprot, receptors):
     renamed = [Protein(f"new{number}", sequence=one.sequence) for number, one in enumerate(receptors[1::2])]
     table = gather({"uniprot": swissprot, "gpcrdb": revised + renamed}, seed=0)
     for fold in range(FOLDS):
-        judged, learnt = (
+        scored, learnt = (
             {
                 text
                 for row in np.flatnonzero(rows)
@@ -102,8 +102,8 @@ def test_no_fold_is_trained_on_a_copy_of_its_proteins(swissprot, receptors):
             }
             for rows in (table.folds == fold, table.without_fold(fold))
         )
-        assert judged.isdisjoint(learnt)
-        assert len(learnt) > 2 * len(judged)
+        assert scored.isdisjoint(learnt)
+        assert len(learnt) > 2 * len(scored)
 
 
 def test_a_protein_that_gpcrdb_holds_is_no_negative():
@@ -161,9 +161,9 @@ def test_the_order_of_rows_does_not_matter(training, releases, swissprot):
 def test_uniprot_alone_places_by_the_labels_that_it_has(swissprot, named, labels, expected):
     query = named["DRD2_HUMAN"]
     model = fit({"uniprot": [one._replace(labels=labels) for one in swissprot[::2] if one != query]})
-    [verdict] = model.screen([query])
-    assert (verdict.is_gpcr, verdict.gpcr_class, verdict.family) == (True, *expected)
-    assert verdict.nearest.upper().startswith("DRD2")
+    [prediction] = model.screen([query])
+    assert (prediction.is_gpcr, prediction.gpcr_class, prediction.family) == (True, *expected)
+    assert prediction.nearest.upper().startswith("DRD2")
 
 
 def test_gpcrdbs_names_are_preferred_to_uniprots(swissprot, receptors, named):

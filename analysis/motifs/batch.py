@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from ..descriptors.composition import residue_counts
 from ..residues import OTHER, encode
 
+MIN_WIDTH, MAX_WIDTH = 6, 50  # of a motif, as in Liao et al.
 MASKED = OTHER + 1  # the code of what no site may cover: the ends of sequences, and earlier motifs' sites
 LETTERS = MASKED + 1
 # Nats that each residue of a site must earn. Any two membrane helices resemble each other by about this

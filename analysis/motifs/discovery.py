@@ -4,37 +4,27 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from ...common.errors import InputError, TooLittleData
+from ...common.errors import TooLittleData
 from ...common.progress import advance
 from ...records.motifs import Motif, Motifs, MotifSequence, Site
 from ...records.proteins import Protein
 from ..redundancy import stable_order
 from ..residues import AMINO_ACIDS
-from .batch import MaskedBatch, window
+from .batch import MIN_WIDTH, MaskedBatch, window
 from .fitting import Fitter, MotifFit
 from .seeds import Seeds
 
 SIGNIFICANCE = 0.01  # the E-value threshold of Liao et al.
-MAX_COUNT = 100
-MAX_WIDTH = 300
 MAX_SEQUENCES = 300
 MAX_RESIDUES = 120_000
 STARTS_PER_MOTIF = 20
 
 
-def discover(
-    proteins: Sequence[Protein], seed: int, count: int = 10, min_width: int = 6, max_width: int = 50
-) -> Motifs:
+def discover(proteins: Sequence[Protein], seed: int, count: int = 10) -> Motifs:
     """Find up to `count` ungapped motifs. The seed matters only when a large input is thinned."""
-    if not 1 <= count <= MAX_COUNT:
-        raise InputError(f"the number of motifs must be between 1 and {MAX_COUNT}, not {count}")
-    if not 2 <= min_width <= max_width <= MAX_WIDTH:
-        raise InputError(
-            f"motif widths must rise from 2 to at most {MAX_WIDTH}, not {min_width} to {max_width}"
-        )
-    searched, notes = _select(proteins, seed, min_width)
+    searched, notes = _select(proteins, seed)
     batch = MaskedBatch([protein.sequence for protein in searched])
-    found = sorted(_search(batch, count, min_width, max_width), key=lambda pair: pair[0].log10_evalue)
+    found = sorted(_search(batch, count), key=lambda pair: pair[0].log10_evalue)
 
     sites: list[list[Site]] = [[] for _ in searched]
     for position, motif in sorted(
@@ -53,8 +43,8 @@ def _label(protein: Protein) -> str:
     return protein.labels[0] if protein.labels else ""
 
 
-def _select(proteins: Sequence[Protein], seed: int, min_width: int) -> tuple[list[Protein], list[str]]:
-    usable = [protein for protein in proteins if len(protein.sequence) >= min_width]
+def _select(proteins: Sequence[Protein], seed: int) -> tuple[list[Protein], list[str]]:
+    usable = [protein for protein in proteins if len(protein.sequence) >= MIN_WIDTH]
     searched, room = [], MAX_RESIDUES
     for protein in stable_order(usable, seed, lambda protein: f"{protein.key} {protein.sequence}"):
         if len(searched) < MAX_SEQUENCES and len(protein.sequence) <= room:
@@ -62,21 +52,19 @@ def _select(proteins: Sequence[Protein], seed: int, min_width: int) -> tuple[lis
             room -= len(protein.sequence)
     if len(searched) < 2:
         raise TooLittleData(
-            f"motifs need two sequences of {min_width} residues or more, and {MAX_RESIDUES:,} at most in all"
+            f"motifs need two sequences of {MIN_WIDTH} residues or more, and {MAX_RESIDUES:,} at most in all"
         )
     notes = []
-    if short := sorted(protein.key for protein in proteins if len(protein.sequence) < min_width):
+    if short := sorted(protein.key for protein in proteins if len(protein.sequence) < MIN_WIDTH):
         more = f" and {len(short) - 10:,} more" if len(short) > 10 else ""
-        notes.append(f"Shorter than {min_width} residues, and left out: {', '.join(short[:10])}{more}.")
+        notes.append(f"Shorter than {MIN_WIDTH} residues, and left out: {', '.join(short[:10])}{more}.")
     if len(searched) < len(usable):
         notes.append(f"A random draw of {len(searched)} of the {len(usable):,} sequences was searched.")
     return sorted(searched, key=lambda protein: (_label(protein), protein.key, protein.sequence)), notes
 
 
-def _search(
-    batch: MaskedBatch, count: int, min_width: int, max_width: int
-) -> Iterator[tuple[Motif, list[int]]]:
-    fitter, seeds = Fitter(batch, min_width, max_width), Seeds(batch, min_width, max_width)
+def _search(batch: MaskedBatch, count: int) -> Iterator[tuple[Motif, list[int]]]:
+    fitter, seeds = Fitter(batch), Seeds(batch)
     weights = seeds.sequence_weights
     fits: dict[tuple[int, int], MotifFit] = {}
     for done in range(count):

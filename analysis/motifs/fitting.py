@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from scipy.special import gammaln
 
 from ..residues import OTHER
-from .batch import LETTERS, MASKED, MaskedBatch, window
+from .batch import LETTERS, MASKED, MAX_WIDTH, MIN_WIDTH, MaskedBatch, window
 from .prior import Prior
 
 MAX_ROUNDS = 8
@@ -28,11 +28,9 @@ class Fitter:
     bounds from above how many equally good alignments chance would give.
     """
 
-    def __init__(self, batch: MaskedBatch, min_width: int, max_width: int) -> None:
-        self.batch, self.min_width, self.max_width = batch, min_width, max_width
-        self.prior = Prior(
-            batch.background, len(batch.starts) + OTHER
-        )  # rounding can add to a column's total
+    def __init__(self, batch: MaskedBatch) -> None:
+        self.batch = batch
+        self.prior = Prior(batch.background, len(batch.starts) + OTHER)  # rounding can add to a column's sum
 
     def fit(self, sites: NDArray, width: int) -> MotifFit:
         """Alternate between EM and choosing the sites and columns, while the E-value falls."""
@@ -83,7 +81,7 @@ class Fitter:
 
     def _choose_columns(self, sites: NDArray, width: int) -> MotifFit:
         """Shift, widen or narrow the alignment to the run of columns with the most evidence."""
-        flank = self.max_width - 1
+        flank = MAX_WIDTH - 1
         span = width + 2 * flank
         covered = window(sites - flank, span) % len(self.batch.codes)
         evidence = self.prior.log_probability(self.counts(sites - flank, span))
@@ -92,7 +90,7 @@ class Fitter:
         masked = np.flatnonzero((self.batch.codes[covered] == MASKED).any(axis=0))
         first = masked[masked < flank].max(initial=-1) + 1
         end = masked[masked >= flank].min(initial=span)
-        starts, widths = np.arange(first, end)[:, None], np.arange(self.min_width, self.max_width + 1)
+        starts, widths = np.arange(first, end)[:, None], np.arange(MIN_WIDTH, MAX_WIDTH + 1)
         runs = np.where(
             starts + widths <= end, so_far.take(starts + widths, mode="clip") - so_far[starts], -np.inf
         )
@@ -103,6 +101,6 @@ class Fitter:
     def _log_alignments(self, sites: NDArray) -> NDArray[np.float64]:
         """Count the choices behind the first one, two or more sites: width, number, sequences and places."""
         sequences, taken = len(self.batch.starts), np.arange(1, len(sites) + 1)
-        shapes = (self.max_width - self.min_width + 1) * (sequences - 1)
+        shapes = (MAX_WIDTH - MIN_WIDTH + 1) * (sequences - 1)
         subsets = gammaln(sequences + 1) - gammaln(taken + 1) - gammaln(sequences - taken + 1)
         return np.log(shapes) + subsets + np.cumsum(np.log(self.batch.lengths[self.batch.owners[sites]]))

@@ -11,6 +11,7 @@ from .batch import LETTERS, MASKED, SITE_PENALTY, MaskedBatch
 from .prior import NATS_PER_SCORE
 
 MAX_COMPARISONS = 200_000_000  # of a seed with a position, at each width
+_SHORTEST_SEED = 8
 _SEEDS_AT_ONCE = 64
 _NATS_PER_COPY = 3  # per residue; an identical sequence earns about half of this
 
@@ -24,10 +25,9 @@ class Seed(NamedTuple):
 class Seeds:
     """Every seed's best match in each sequence, found once. In a large batch, seeds are spaced out."""
 
-    def __init__(self, batch: MaskedBatch, min_width: int, max_width: int) -> None:
+    def __init__(self, batch: MaskedBatch) -> None:
         self._batch = batch
-        step = min(max(min_width, 8), max_width, batch.lengths.max())
-        widths = [width for width in (step, 2 * step, 4 * step) if width <= max_width]
+        widths = [times * min(_SHORTEST_SEED, batch.lengths.max()) for times in (1, 2, 4)]
         stride = max(1, len(batch.codes) ** 2 // MAX_COMPARISONS)
         origins = np.arange(0, len(batch.codes), stride)
 

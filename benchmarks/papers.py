@@ -7,8 +7,10 @@ import re
 import subprocess
 import tempfile
 import time
+import timeit
 from collections import Counter
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -153,10 +155,14 @@ def _figures(*values):
     return " / ".join(f"{value:.4f}" for value in values)
 
 
-def _timed(work, *arguments, clock=time.perf_counter):
-    start = clock()
+def _timed(work, *arguments):
+    start = time.perf_counter()
     result = work(*arguments)
-    return clock() - start, result
+    return time.perf_counter() - start, result
+
+
+def _least_cpu_time(work):
+    return min(timeit.repeat(work, timer=time.process_time, repeat=3, number=1))
 
 
 def _konig_tables(proteins, embeddings):
@@ -291,16 +297,18 @@ def _systematic_speed(proteins):
         with _one_core():
             features = scale(describe([p.sequence for p in proteins], descriptor, options))
             chosen = svm.search(svm.distances(features, features), classes, repeats[0], classes >= 0)
-            our_time, found = _timed(ours, features, *chosen, clock=time.process_time)
-            their_time, plain = _timed(
-                plain_consistency, features, classes, repeats, *chosen, clock=time.process_time
+            runs = (
+                partial(ours, features, *chosen),
+                partial(plain_consistency, features, classes, repeats, *chosen),
             )
+            found, plain = (run() for run in runs)
+            our_time, their_time = map(_least_cpu_time, runs)
         selected = np.maximum(plain.error_rate, found.error_rate) >= options.error_rate_threshold
         error_rate, _, ratio, cdv = abs(np.subtract(found, plain))[:, selected].max(axis=1, initial=0)
         times = f"{our_time:.2f}", f"{their_time:.2f}", f"{their_time / our_time:.1f}×"
         rows.append([descriptor, *times, selected.sum(), _figures(error_rate, ratio, cdv)])
     header = ["Ours (s)", "Loop over SVC (s)", "Ratio", "Selected", "Largest difference in ER / R / CDV"]
-    title = f"100 × 5 folds on {len(proteins)} sequences, in CPU time on one core"
+    title = f"100 × 5 folds on {len(proteins)} sequences, the least CPU time of three runs on one core"
     print_table(title, ["Descriptor", *header], rows)
 
 

@@ -99,7 +99,7 @@ def _decide(
     step = min(_DECISIONS_AT_ONCE // biases.size, 2048)
     for start in range(0, len(wanted), step):
         part, rows = slice(start, start + step), wanted[start : start + step]
-        values = kernel[support, rows[0] : rows[-1] + 1].take(rows - rows[0], axis=1)
+        values = kernel.take(support[:, None] * len(classes) + rows)  # quicker than two indices
         sums = np.array([weights[:, members] @ values[members] for members in by_class])
         decisions = sums - sums.swapaxes(0, 1) + biases[:, :, None]  # [class, other class, sequence]
         votes[part] = (decisions > 0).sum(axis=1).T

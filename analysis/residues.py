@@ -1,15 +1,27 @@
-"""Sequences as arrays of residue codes."""
+"""Sequences as arrays of residue codes, and how alike two residues are."""
 
 from collections.abc import Sequence
+from string import ascii_uppercase
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from scoring_matrices.lib import ScoringMatrix
 
 AMINO_ACIDS = "ACDEFGHIKLMNPQRSTVWY"
 OTHER = len(AMINO_ACIDS)  # the code of X, B, Z, J, U and O
 
 _CODES = bytes(AMINO_ACIDS.index(chr(byte)) if chr(byte) in AMINO_ACIDS else OTHER for byte in range(256))
+
+
+def _blosum62(letters: str) -> NDArray[np.int8]:
+    matrix = ScoringMatrix.from_name("BLOSUM62")
+    return np.array([[matrix[one, other] for other in letters] for one in letters], np.int8)
+
+
+# In half bits (Henikoff and Henikoff 1992). The three letters that it lacks score as their nearest kin.
+BLOSUM62 = _blosum62(ascii_uppercase.translate(str.maketrans("UOJ", "CKX")))  # by letter, A to Z
+BLOSUM62_CODES = _blosum62(AMINO_ACIDS + "X")  # by the codes of `encode`
 
 
 class Encoded(NamedTuple):

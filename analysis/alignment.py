@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
+from functools import cache
+from itertools import pairwise
+from string import ascii_uppercase
+from typing import Any, NamedTuple
 
-try:
-    from .aligners import opal as aligner
-except ModuleNotFoundError:  # pyopal has no wheel for Python 3.14
-    from .aligners import biopython as aligner
+from .residues import BLOSUM62, GAP_EXTEND, GAP_OPEN
 
-_MAX_CELLS = 2_000_000  # a traceback takes 12 bytes per cell
+_MAX_CELLS = 2_000_000
+_MAX_LOCAL_CELLS = 64_000_000  # a traceback takes 2 bytes per cell; larger pairs are cut at shared words
 _WORD = 12  # residues that two sequences all but never share by chance
 _MATCH_IF_ZERO = b"M" + b"X" * 255
 _OUT_OF_STEP = re.compile("X(?:M?X){5}")  # mismatches so dense that gaps may explain them better
@@ -23,20 +24,14 @@ class Match(NamedTuple):
 
 
 def local_matches(query: str, targets: Sequence[str]) -> list[Match]:
-    """Align the query to each target (Smith and Waterman 1981). Safe to call from threads."""
-    short = list({target: None for target in targets if 0 < len(query) * len(target) <= _MAX_CELLS})
-    aligned = dict(zip(short, aligner.columns(query, short, local=True), strict=True)) if short else {}
-    matches = []
-    for target in targets:
-        columns = aligned[target] if target in aligned else _long_local_columns(query, target)
-        covered = len(columns) - columns.count("I")
-        matches.append(Match(identity(columns), 100 * covered / (len(query) or 1)))
-    return matches
+    """Align the query to each target (Smith and Waterman 1981)."""
+    aligned = (_local_columns(query, target) for target in targets)
+    return [Match(identity(one), 100 * (len(one) - one.count("I")) / (len(query) or 1)) for one in aligned]
 
 
 def local_scores(query: str, targets: list[str]) -> list[int]:
-    """Give Smith-Waterman scores, which take far less time than the alignments."""
-    return aligner.scores(query, targets)
+    """Give Smith-Waterman scores, which take less time than the alignments."""
+    return [round(_aligner("local").score(query, target)) for target in targets]
 
 
 def global_columns(old: str, new: str) -> str:
@@ -57,7 +52,7 @@ def global_columns(old: str, new: str) -> str:
     elif cut := _cut(old, new):
         middle = global_columns(old[: cut[0]], new[: cut[1]]) + global_columns(old[cut[0] :], new[cut[1] :])
     else:
-        middle = aligner.columns(old, [new], local=False)[0]
+        middle = _columns("global", old, new)
     return "M" * head + middle + "M" * tail
 
 
@@ -86,21 +81,38 @@ def _common_prefix(one: str, other: str) -> int:
 
 def _cut(old: str, new: str) -> tuple[int, int] | None:
     """Cut in a word that each holds once, near the middle. Without one, halve a pair that is too long."""
-    starts = range(0, len(old) - _WORD, max(_WORD, len(old) // 256))
-    for start in sorted(starts, key=lambda start: abs(start - len(old) // 2)):
+    # The middle first, then outward to either side.
+    middle, step = len(old) // 2, max(_WORD, len(old) // 256)
+    for start in (middle + side * away for away in range(0, middle, step) for side in (-1, 1)):
         word = old[start : start + _WORD]
-        if new.count(word) == 1 and old.count(word) == 1:
+        if len(word) == _WORD and new.count(word) == 1 and old.count(word) == 1:
             return start + _WORD // 2, new.index(word) + _WORD // 2
     return (len(old) // 2, len(new) // 2) if len(old) * len(new) > _MAX_CELLS else None
 
 
-def _long_local_columns(query: str, target: str) -> str:
-    """Find the aligned stretch without a traceback, then align it end to end."""
+def _local_columns(query: str, target: str) -> str:
     if not query or not target:
         return ""
-    if shared_words(query, target) < 0.5:
-        for _ in range(2):  # drop what follows the alignment, from each side in turn
-            if (end := aligner.local_end(query, target)) is None:
-                return ""
-            query, target = query[end[0] :: -1], target[end[1] :: -1]
-    return global_columns(query, target).strip("DI")
+    cells = len(query) * len(target)
+    if cells > _MAX_LOCAL_CELLS or (cells > _MAX_CELLS and shared_words(query, target) >= 0.5):
+        return global_columns(query, target).strip("DI")
+    return _columns("local", query, target)
+
+
+@cache
+def _aligner(mode: str) -> Any:
+    from Bio.Align import PairwiseAligner, substitution_matrices  # most diffs need no aligner
+
+    scores = substitution_matrices.Array(ascii_uppercase, 2, BLOSUM62.astype(float))
+    return PairwiseAligner(
+        mode=mode, substitution_matrix=scores, open_gap_score=-GAP_OPEN, extend_gap_score=-GAP_EXTEND
+    )
+
+
+def _columns(mode: str, one: str, other: str) -> str:
+    best = next(_aligner(mode).align(one, other), None)
+    corners = [] if best is None else best.coordinates.T.tolist()
+    return "".join(
+        _ungapped_columns(one[a:b], other[c:d]) if a < b and c < d else "D" * (b - a) + "I" * (d - c)
+        for (a, c), (b, d) in pairwise(corners)
+    )

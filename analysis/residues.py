@@ -22,6 +22,7 @@ def _blosum62(letters: str) -> NDArray[np.int8]:
 # In half bits (Henikoff and Henikoff 1992). The three letters that it lacks score as their nearest kin.
 BLOSUM62 = _blosum62(ascii_uppercase.translate(str.maketrans("UOJ", "CKX")))  # by letter, A to Z
 BLOSUM62_CODES = _blosum62(AMINO_ACIDS + "X")  # by the codes of `encode`
+GAP_OPEN, GAP_EXTEND = 12, 1  # the cost of a gap's first residue and of each further one, as in BLAST
 
 
 class Encoded(NamedTuple):

@@ -1,4 +1,4 @@
-"""Finds doubtful labels among proteins. It knows label paths, and nothing of any one database."""
+"""Finds wrong labels among proteins. It knows label paths, and nothing of any one database."""
 
 from .detector import audit
 

@@ -55,11 +55,11 @@ class Corpus:
         self._definers = self._find_definers()
         self.defining[list(self._definers.values())] = True
         self.anchors = {branch: self._anchor(branch) for branch in self.members}
-        # What is judged of each entry's label: all of it, or as much as it shares with another entry.
-        judged = {path: self._judged_part(path) for path in set(self.paths)}
-        self.judged = [judged[path] for path in self.paths]
-        self.judged_depths = np.array([len(path) for path in self.judged])
-        self._own_anchors = np.array([self.anchors[path] for path in self.judged])
+        # What is audited of each entry's label: all of it, or as much as it shares with another entry.
+        audited = {path: self._audited_part(path) for path in set(self.paths)}
+        self.audited = [audited[path] for path in self.paths]
+        self.audited_depths = np.array([len(path) for path in self.audited])
+        self._own_anchors = np.array([self.anchors[path] for path in self.audited])
 
         self.by_species: dict[tuple[LabelPath, str], list[int]] = {}
         for entry, same in enumerate(self.proteins):
@@ -136,7 +136,7 @@ class Corpus:
         copies = np.maximum((self.signatures.novelty(sample, sample)[0] < NEAR_COPY).sum(axis=1), 1)
         return int(sample[0, (similarity @ copies**-0.5).argmax()])
 
-    def _judged_part(self, path: LabelPath) -> LabelPath:
+    def _audited_part(self, path: LabelPath) -> LabelPath:
         while path and len(self.members[path]) < 2:
             path = path[:-1]
         return path

@@ -5,17 +5,17 @@ from collections.abc import Sequence
 from ...common.progress import advance
 from ...records.findings import Finding, worst_first
 from ...records.proteins import HUMAN, Protein
+from .comparisons import AlignmentEvidence
 from .corpus import Corpus
-from .hearings import Court
+from .diagnoses import Diagnoses
 from .label_findings import conflicting_copies, inseparable_labels, not_judged
 from .protein_findings import protein_findings
-from .verdicts import Verdicts
 
 TASK, STAGES = "Auditing labels", 3
 
 
 def audit(proteins: Sequence[Protein], *, reference_species: str = HUMAN, seed: int = 0) -> list[Finding]:
-    """List what is doubtful about the proteins' labels, worst first.
+    """List what looks wrong with the proteins' labels, worst first.
 
     As in König et al. (2018), a label is suspect when models that never saw the protein reject it and agree
     on another. Proteins without a sequence or a label take no part. The seed draws the samples that stand in
@@ -24,14 +24,14 @@ def audit(proteins: Sequence[Protein], *, reference_species: str = HUMAN, seed: 
     advance(TASK, 0, STAGES)
     corpus = Corpus(proteins, reference_species, seed)
     advance(TASK, 1, STAGES)
-    court = Court(corpus)
+    aligned = AlignmentEvidence(corpus)
     advance(TASK, 2, STAGES)
-    verdicts = Verdicts(court)
+    diagnoses = Diagnoses(aligned)
     findings = [
-        *protein_findings(verdicts),
-        *conflicting_copies(corpus, court.suspicion),
-        *inseparable_labels(corpus, verdicts.inseparable),
-        *not_judged(proteins, verdicts),
+        *protein_findings(diagnoses),
+        *conflicting_copies(corpus, aligned.suspicion),
+        *inseparable_labels(corpus, diagnoses.inseparable),
+        *not_judged(proteins, diagnoses),
     ]
     advance(TASK, STAGES, STAGES)
     return sorted(findings, key=worst_first)

@@ -7,7 +7,7 @@ from ...records.labels import LabelPath, shared_depth, within
 from ...records.proteins import Protein
 from ..alignment import local_matches
 from .corpus import Corpus
-from .suspicion import Hearing, Side
+from .suspicion import LabelComparison, Side
 
 SAME_SPECIES = 3  # per label
 POINTS_PER_LABEL, OTHER_POINTS = 24, 11
@@ -36,15 +36,15 @@ def neighbours(
     )
 
 
-def evidence_of(corpus: Corpus, hearing: Hearing, species: str | None = None) -> Evidence:
+def evidence_of(corpus: Corpus, comparison: LabelComparison, species: str | None = None) -> Evidence:
     """Gather the evidence on an entry, for its first protein unless the species of another is given."""
-    entry, own, rival = hearing.entry, hearing.own, hearing.rival
+    entry, own, rival = comparison.entry, comparison.own, comparison.rival
     species = corpus.proteins[entry][0].species if species is None else species
     sides = [own, rival] if rival else [own]
     roles = [(side.reference, "reference") for side in sides]
     for side in sides:
         roles += [(other, "same species") for other in _same_species(corpus, entry, side.label, species)]
-    roles += [(other, "nearest") for side in sides for other in side.witnesses[:1]]
+    roles += [(other, "nearest") for side in sides for other in side.neighbours[:1]]
     found = neighbours(corpus, entry, roles, species)
     if not rival:
         return Evidence(found)
@@ -83,7 +83,7 @@ def _family_map(corpus: Corpus, entry: int, own: Side, rival: Side) -> tuple[Map
     """Place proteins by their 3-mer similarity to the two references."""
     roles = {entry: "suspect"}
     for side, role in ((own, "label"), (rival, "proposed")):
-        members = dict.fromkeys([side.reference, *side.witnesses, *corpus.sample(side.label).tolist()])
+        members = dict.fromkeys([side.reference, *side.neighbours, *corpus.sample(side.label).tolist()])
         for member in list(members)[:POINTS_PER_LABEL]:
             roles.setdefault(member, role)
     family = corpus.sample(own.label[: shared_depth(own.label, rival.label)]).tolist()

@@ -11,8 +11,8 @@ from ...records.findings import Finding, FindingKind
 from ...records.labels import LabelPath, shared_depth, within
 from ...records.proteins import Protein
 from .corpus import Corpus
+from .diagnoses import Diagnoses, Pairs
 from .evidence import neighbours
-from .verdicts import Pairs, Verdicts
 
 MOST_NAMED = 5  # labels shown for one sequence
 
@@ -40,8 +40,12 @@ def conflicting_copies(corpus: Corpus, suspicion: NDArray) -> Iterator[Finding]:
         roles = [(corpus.anchors[path], "reference") for path in (label, proposed)]
         roles += [(entry, "nearest") for entry in entries[1:MOST_NAMED]]
         evidence = Evidence(neighbours(corpus, worst, [role for role in roles if role[0] != worst]))
-        keys = tuple(protein.key for entry in entries for protein in corpus.proteins[entry])
-        yield Finding(FindingKind.CONFLICTING_COPIES, keys, label, proposed, 1.0, summary, evidence)
+        copies = [protein for entry in entries for protein in corpus.proteins[entry]]
+        keys, each = (
+            tuple(one.key for one in copies),
+            tuple(f"This copy is labelled {one.labels[-1]}. {summary}" for one in copies),
+        )
+        yield Finding(FindingKind.CONFLICTING_COPIES, keys, label, proposed, 1.0, summary, evidence, each)
 
 
 def inseparable_labels(corpus: Corpus, pairs: Pairs) -> Iterator[Finding]:
@@ -56,15 +60,15 @@ def inseparable_labels(corpus: Corpus, pairs: Pairs) -> Iterator[Finding]:
         yield Finding(FindingKind.INSEPARABLE_LABELS, (), label, other, round(len(midway) / size, 3), summary)
 
 
-def not_judged(proteins: Sequence[Protein], verdicts: Verdicts) -> Iterator[Finding]:
+def not_judged(proteins: Sequence[Protein], diagnoses: Diagnoses) -> Iterator[Finding]:
     """One finding per parent, which names every label below it that could not be checked."""
     reasons: dict[LabelPath, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
     for label in sorted({protein.labels for protein in proteins if protein.labels}):
-        if label not in verdicts.corpus.members:
+        if label not in diagnoses.corpus.members:
             reasons[label[:-1]]["No sequence to judge"].append(label[-1])
-        elif label in verdicts.loose_labels:
+        elif label in diagnoses.loose_labels:
             reasons[label[:-1]]["Members too unlike each other to judge"].append(label[-1])
-        elif label in verdicts.rare_labels:
+        elif label in diagnoses.rare_labels:
             reasons[label[:-1]]["Too few sequences to judge"].append(label[-1])
     for parent, names in reasons.items():
         summary = " ".join(f"{reason}: {'; '.join(names[reason])}." for reason in sorted(names))

@@ -3,7 +3,7 @@ import pytest
 from gpcrwatch.analysis.audit import audit
 
 
-def test_the_untouched_sample_has_one_stranger_and_no_mislabel(sample):
+def test_the_untouched_sample_has_one_outlier_and_no_mislabel(sample):
     assert [(one.kind, one.members) for one in audit(sample)] == [
         ("outlier", ("gpr1_caeel",)),
         ("no_subtype_fits", ("acm1_caeel",)),
@@ -28,7 +28,7 @@ def test_labels_may_have_any_depth(database, levels):
     assert database.mislabels() == {"adrb2_mouse": database.label("adrb2")}
 
 
-def test_a_label_that_stops_short_is_judged_as_far_as_it_goes(database):
+def test_a_label_that_stops_short_is_audited_as_far_as_it_goes(database):
     for key in ("adrb2_rat", "adrb2_pig", "adrb1_rat"):
         database.change(key, labels=database.label("adrb2")[:3])
     assert database.audit() == []

@@ -1,4 +1,4 @@
-"""Tells the troubles apart, so that each protein is listed for one of them at most."""
+"""Tells the kinds of error apart, so that each protein is listed for one of them at most."""
 
 import math
 from collections import defaultdict
@@ -10,14 +10,14 @@ import numpy as np
 from ...records.labels import LabelPath, shared_depth, within
 from ..alignment import local_matches
 from ..kmers import in_batches
+from .comparisons import CHANCE_SUPPORT, CLEAR, AlignmentEvidence
 from .corpus import NONE
-from .hearings import CHANCE_SUPPORT, CLEAR, Court
 from .scores import UNRELATED
-from .suspicion import Hearing, log_odds
+from .suspicion import LabelComparison, log_odds
 
 PROBABLE = 0.2  # the suspicion from which a label is reported as wrong
 PLAIN = 0.8  # the same, in a label of two
-FEWEST_MEMBERS = 3  # distinct sequences that a label needs to be judged; one fewer if it has a definer
+FEWEST_MEMBERS = 3  # distinct sequences that a label needs to be audited; one fewer if it has a definer
 FAR = 45  # percent identity
 TWILIGHT = 29  # the identity below which no subtype can be told, whatever the relatives are labelled
 UNANIMOUS = 0.75  # the support that only many close relatives of one label give
@@ -28,22 +28,22 @@ FRAGMENT = 0.6  # of the usual length
 Pairs: TypeAlias = dict[tuple[LabelPath, LabelPath], list[int]]
 
 
-class Trouble(Enum):
+class Error(Enum):
     MISLABEL = auto()
     STRAY_GROUP = auto()  # near-copies that would each be a mislabel, were they not so many
-    STRANGER = auto()
+    UNRELATED = auto()
     NO_SUBTYPE = auto()
 
 
-class Verdict(NamedTuple):
-    trouble: Trouble
-    hearing: Hearing
+class Diagnosis(NamedTuple):
+    error: Error
+    comparison: LabelComparison
     proposed: LabelPath
 
 
-class Verdicts:
-    def __init__(self, court: Court) -> None:
-        self.court, self.corpus, hearings = court, court.corpus, court.hearings
+class Diagnoses:
+    def __init__(self, aligned: AlignmentEvidence) -> None:
+        self.aligned, self.corpus, comparisons = aligned, aligned.corpus, aligned.comparisons
         self.inseparable = self._inseparable_pairs()
         self.loose_labels = self._loose_labels()
         self.rare_labels = {
@@ -51,52 +51,54 @@ class Verdicts:
             for label, members in self.corpus.members.items()
             if len(members) < FEWEST_MEMBERS - self.corpus.defining[self.corpus.anchors[label]]
         }
-        self._hearings = {hearing.entry: hearing for hearing in hearings}
+        self._comparisons = {comparison.entry: comparison for comparison in comparisons}
         self.fragments = self._fragments()
-        batches = in_batches(lambda rows: [self._verdict(one) for one in hearings[rows]], len(hearings), 50)
-        self.verdicts = [verdict for batch in batches for verdict in batch if verdict]
+        batches = in_batches(
+            lambda rows: [self._diagnose(one) for one in comparisons[rows]], len(comparisons), 50
+        )
+        self.diagnoses = [diagnosis for batch in batches for diagnosis in batch if diagnosis]
 
-    def _verdict(self, hearing: Hearing) -> Verdict | None:
-        entry, own, rival = hearing.entry, hearing.own, hearing.rival
+    def _diagnose(self, comparison: LabelComparison) -> Diagnosis | None:
+        entry, own, rival = comparison.entry, comparison.own, comparison.rival
         if own.label in self.rare_labels:
-            return self._odd_one_of_two(hearing)
+            return self._odd_one_of_two(comparison)
         # Among proteins that are not alike anyway, having no relative is no evidence.
-        if own.label in self.loose_labels and hearing.margin < 2 * CLEAR:
+        if own.label in self.loose_labels and comparison.margin < 2 * CLEAR:
             return None
-        if rival and hearing.margin > 0:
+        if rival and comparison.margin > 0:
             references = [own.reference, rival.reference]
-            unfit = Verdict(Trouble.NO_SUBTYPE, hearing, own.label[: shared_depth(own.label, rival.label)])
+            unfit = Diagnosis(Error.NO_SUBTYPE, comparison, own.label[: shared_depth(own.label, rival.label)])
             inseparable = {(own.label, rival.label), (rival.label, own.label)} & self.inseparable.keys()
-            if inseparable and hearing.lead < TIE:
+            if inseparable and comparison.lead < TIE:
                 return unfit if self._remote(entry, references) else None
-            tied = abs(hearing.lead) < TIE and min(own.reference_score, rival.reference_score) >= UNRELATED
+            tied = abs(comparison.lead) < TIE and min(own.reference_score, rival.reference_score) >= UNRELATED
             # One that contradicts a whole cluster of close relatives is at least inconsistent with them.
             far = TWILIGHT if rival.support > UNANIMOUS else FAR
             if tied and entry not in self.fragments and self._far(entry, references, far):
                 return unfit
-        if rival and self.court.suspicion[entry] >= PROBABLE:
-            return Verdict(Trouble.MISLABEL, hearing, rival.label)
-        if rival and hearing.copies and log_odds(hearing) > 0 and hearing.lead > TIE:
-            return Verdict(Trouble.STRAY_GROUP, hearing, rival.label)
+        if rival and self.aligned.suspicion[entry] >= PROBABLE:
+            return Diagnosis(Error.MISLABEL, comparison, rival.label)
+        if rival and comparison.copies and log_odds(comparison) > 0 and comparison.lead > TIE:
+            return Diagnosis(Error.STRAY_GROUP, comparison, rival.label)
         if entry in self.fragments:
             return None
         if own.best_score < UNRELATED:
-            return Verdict(Trouble.STRANGER, hearing, ())
-        ancestor = self._closer_ancestor(hearing)
-        return Verdict(Trouble.NO_SUBTYPE, hearing, ancestor) if ancestor else None
+            return Diagnosis(Error.UNRELATED, comparison, ())
+        ancestor = self._closer_ancestor(comparison)
+        return Diagnosis(Error.NO_SUBTYPE, comparison, ancestor) if ancestor else None
 
-    def _odd_one_of_two(self, hearing: Hearing) -> Verdict | None:
+    def _odd_one_of_two(self, comparison: LabelComparison) -> Diagnosis | None:
         """Two members cannot outvote each other, but one may plainly belong where the other does not."""
-        suspicion, rival = self.court.suspicion, hearing.rival
-        if not rival or suspicion[hearing.entry] < PLAIN:
+        suspicion, rival = self.aligned.suspicion, comparison.rival
+        if not rival or suspicion[comparison.entry] < PLAIN:
             return None
-        (partner,) = set(self.corpus.members[hearing.own.label].tolist()) - {hearing.entry}
-        other = self._hearings.get(partner)
+        (partner,) = set(self.corpus.members[comparison.own.label].tolist()) - {comparison.entry}
+        other = self._comparisons.get(partner)
         if other and other.rival and suspicion[partner] >= PROBABLE:
             alike = other.rival.label == rival.label
-            if alike or other.margin > hearing.margin:
+            if alike or other.margin > comparison.margin:
                 return None
-        return Verdict(Trouble.MISLABEL, hearing, rival.label)
+        return Diagnosis(Error.MISLABEL, comparison, rival.label)
 
     def _remote(self, entry: int, others: list[int]) -> bool:
         return bool(self.corpus.similarity(entry, np.array(others)).max() < REMOTE)
@@ -107,22 +109,22 @@ class Verdicts:
         query, *targets = (self.corpus.sequences[one] for one in (entry, *others))
         return all(match.identity < identity for match in local_matches(query, targets))
 
-    def _closer_ancestor(self, hearing: Hearing) -> LabelPath:
+    def _closer_ancestor(self, comparison: LabelComparison) -> LabelPath:
         """Give the shorter label of the entry's real relatives, if it is far from its own subtype."""
-        entry, own, paths = hearing.entry, hearing.own, self.corpus.paths
-        hits = [hit for hit in self.court.neighbourhoods.hits[entry, 1, :3].tolist() if hit != NONE]
+        entry, own, paths = comparison.entry, comparison.own, self.corpus.paths
+        hits = [hit for hit in self.aligned.neighbourhoods.hits[entry, 1, :3].tolist() if hit != NONE]
         all_above = hits and all(within(own.label[:-1], paths[hit]) for hit in hits)
         if own.support > CHANCE_SUPPORT or not all_above:
             return ()
-        closer = self.court.scores.of(entry, hits)[hits[0]] > 2 * own.best_score
-        return paths[hits[0]] if closer and self._far(entry, [*own.witnesses[:1], own.reference]) else ()
+        closer = self.aligned.scores.of(entry, hits)[hits[0]] > 2 * own.best_score
+        return paths[hits[0]] if closer and self._far(entry, [*own.neighbours[:1], own.reference]) else ()
 
     def _inseparable_pairs(self) -> Pairs:
         """Find the labels of which many members lean to another while lying midway between the two."""
         corpus, midway = self.corpus, defaultdict(list)
-        for hearing in self.court.hearings:
-            entry, own, rival = hearing.entry, hearing.own, hearing.rival
-            if rival and hearing.margin > 0:
+        for comparison in self.aligned.comparisons:
+            entry, own, rival = comparison.entry, comparison.own, comparison.rival
+            if rival and comparison.margin > 0:
                 to_own, between = corpus.similarity(own.reference, np.array([entry, rival.reference]))
                 to_rival = corpus.similarity(entry, np.array([rival.reference]))[0]
                 if min(to_own, between) > REMOTE and to_rival - to_own < max(0.3 * (1 - between), 0.02):
@@ -135,15 +137,15 @@ class Verdicts:
 
     def _loose_labels(self) -> set[LabelPath]:
         """Find the labels that are no family: most members have no relative there, or many have none."""
-        corpus, strangers, loners = self.corpus, defaultdict(float), defaultdict(float)
-        for _, own, rival, copies, *_ in self.court.hearings:
+        corpus, unrelated, loners = self.corpus, defaultdict(float), defaultdict(float)
+        for _, own, rival, copies, *_ in self.aligned.comparisons:
             if own.best_score < UNRELATED:
-                strangers[own.label] += 1 / (1 + len(copies))
+                unrelated[own.label] += 1 / (1 + len(copies))
                 # One that has a plain relative elsewhere may just be mislabelled.
                 loners[own.label] += (not rival or rival.best_score < 2 * UNRELATED) / (1 + len(copies))
         return {
             label
-            for label, count in strangers.items()
+            for label, count in unrelated.items()
             if (size := len(corpus.members[label])) >= FEWEST_MEMBERS
             and not corpus.defining[corpus.anchors[label]]
             and (count > size / 2 or loners[label] > max(2, math.sqrt(size)))
@@ -159,7 +161,7 @@ class Verdicts:
             protein = corpus.proteins[entry][0]
             known_whole = protein.reviewed and protein.fragment is False
             if lengths[entry] < FRAGMENT * medians.get(label, 0) and not known_whole:
-                hits = self.court.neighbourhoods.hits[entry, 0, :8]
+                hits = self.aligned.neighbourhoods.hits[entry, 0, :8]
                 usual = np.median(lengths[hits[hits != NONE]]) if hits[0] != NONE else medians[label]
                 if lengths[entry] < FRAGMENT * usual:
                     fragments[entry] = int(usual)

@@ -16,6 +16,10 @@ def test_a_cluster_that_is_equally_far_from_two_subtypes_is_one_finding(database
     assert (finding.kind, finding.proposed) == ("no_subtype_fits", ("Family",))
     assert len(finding.members) >= 3
     assert all(key.startswith("worm") for key in finding.members)
+    assert len(finding.member_summaries) == len(finding.members)
+    assert all(
+        "% identical to one" in own and "% identical to two" in own for own in finding.member_summaries
+    )
 
 
 def test_a_subtype_is_dropped_when_all_real_relatives_have_none(database):
@@ -39,7 +43,7 @@ def test_shuffled_sequences_resemble_nothing_even_with_their_near_copies(databas
     ]
 
 
-def test_a_stranger_is_found_where_there_is_only_one_label(sample):
+def test_an_outlier_is_found_where_there_is_only_one_label(sample):
     findings = audit([one._replace(labels=("GPCR",)) for one in sample if "Rhodopsin" in one.labels[0]])
     assert [one.members for one in findings if one.kind == "outlier"] == [("gpr1_caeel",)]
 
@@ -61,6 +65,7 @@ def test_identical_sequences_conflict_unless_one_label_only_stops_short(database
     assert (mislabel.kind, mislabel.members) == ("mislabel", ("twin",))
     assert (conflict.kind, conflict.members) == ("conflicting_copies", ("twin", "adrb2_rat"))
     assert conflict.proposed == database.label("adrb2")
+    assert [own.split(".")[0][-5:] for own in conflict.member_summaries] == ["ADRB3", "ADRB2"]
 
 
 def test_labels_that_similarity_cannot_separate_are_one_finding(database):
@@ -88,7 +93,7 @@ def test_rare_labels_are_listed_and_not_flagged(database):
     assert finding.summary == "No sequence to judge: Unsequenced. Too few sequences to judge: Pair; Single."
 
 
-def test_a_rare_label_is_still_judged_at_the_levels_above_it(database):
+def test_a_rare_label_is_still_audited_at_the_levels_above_it(database):
     database.change("adrb2_rat", labels=(*database.label("pth1r")[:3], "Single"))
     assert database.mislabels() == {"adrb2_rat": database.label("adrb2")}
 

@@ -1,6 +1,7 @@
 """The real cycle on the bundled sample, in a folder of its own."""
 
 import logging
+from contextlib import closing
 from dataclasses import dataclass, field
 from datetime import timedelta
 from pathlib import Path
@@ -9,7 +10,9 @@ from ..common.errors import InputError
 from ..records.proteins import Release
 from ..sources.http import Http
 from ..sources.sample import sample_releases
+from ..storage.releases import snapshots
 from .cycle import CycleResult, run_cycle
+from .installation import open_database
 from .settings import load_settings
 
 log = logging.getLogger(__name__)
@@ -60,8 +63,10 @@ def run_demo(folder: Path) -> tuple[CycleResult, Path]:
     config.write_bytes(CONFIG.encode())
     settings = load_settings(config)
     log.info("The demo is offline: each download reads the bundled sample")
-    results = [
-        run_cycle(settings, [_Bundled(each.source, each) for each in pair]) for pair in sample_releases()
-    ]
+    pairs = sample_releases()
+    with closing(open_database(settings, create=True)) as database, database.read() as session:
+        if pairs[-1][0].label in (each.label for each in snapshots(session)):
+            pairs = pairs[-1:]  # or the older pair would be stored again, as the next release
+    results = [run_cycle(settings, [_Bundled(each.source, each) for each in pair]) for pair in pairs]
     results[-1].failed.update(*(result.failed for result in results))
     return results[-1], settings.reports.directory / "index.html"

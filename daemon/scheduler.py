@@ -2,6 +2,7 @@
 
 import logging
 import os
+import select
 import signal
 import socket
 import subprocess
@@ -58,8 +59,13 @@ class Daemon:
             signal.signal(number, lambda *_: None)
         self._scheduler.start()
         log.info("Watching on the schedule %r", self._schedule.cron)
-        while received.recv(1)[0] == signal.SIGUSR1:
-            self._job.modify(next_run_time=datetime.now(UTC))
+        while True:
+            if not select.select([received], [], [], 60)[0]:
+                self.follow_clock()
+            elif received.recv(1)[0] == signal.SIGUSR1:
+                self._job.modify(next_run_time=datetime.now(UTC))
+            else:
+                break
         self._stopping.set()
         self._scheduler.shutdown(wait=False)
         with self._launching:
@@ -69,6 +75,13 @@ class Daemon:
                     os.killpg(self._cycle.pid, signal.SIGKILL)
                 self._cycle.wait()
         log.info("Stopped")
+
+    def follow_clock(self) -> None:
+        """A cycle that was planned under a clock set ahead would otherwise wait until that time comes."""
+        due = cron.next_after(self._schedule.cron, datetime.now(UTC))
+        job = self._scheduler.get_job(self._job.id)
+        if job and job.next_run_time > due + timedelta(seconds=self._schedule.jitter_seconds):
+            job.modify(next_run_time=due)
 
     def _jitter(self) -> int:
         """At most a tenth of the time between cycles, so that a frequent schedule stays frequent."""

@@ -15,8 +15,6 @@ log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
-KEPT = 2  # of each name: an upgrade analyses the previous release as well as the latest
-
 
 def cached(database: Database, name: str, kind: type[T], inputs: object, build: Callable[[], T]) -> T:
     """Load what today's code built from these inputs, or build it."""
@@ -32,8 +30,7 @@ def cached(database: Database, name: str, kind: type[T], inputs: object, build: 
         folder.mkdir(exist_ok=True)
         _remove(path)  # a folder there could not be replaced
         save_model(path, model, key)
-        older = sorted(set(folder.glob(f"{name}.*")) - {path}, key=lambda each: -each.lstat().st_mtime)
-        for stale in (*folder.glob("*.pickle"), *older[KEPT - 1 :]):
+        for stale in {*folder.glob("*.pickle"), *folder.glob(f"{name}.*")} - {path}:
             _remove(stale)
     except OSError as error:
         log.warning("Cannot keep the %s model for next time: %s", name, error)

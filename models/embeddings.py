@@ -7,7 +7,7 @@ from ..analysis.descriptors import Embedding, train_embedding
 from ..common.progress import waiting
 from ..records.proteins import GPCRDB, UNIPROT, Protein, source_title
 from ..storage.database import Database
-from ..storage.releases import has_sequences, load_release, snapshots
+from ..storage.releases import has_sequences, load_for_analysis, snapshots
 from ..storage.tables import Snapshot
 from .cache import cached
 
@@ -34,6 +34,6 @@ def own_embedding(proteins: Iterable[Protein], seed: int) -> dict[str, Embedding
 
 def _train(database: Database, corpus: Snapshot, seed: int) -> Embedding:
     with database.read() as session:
-        proteins = load_release(session, corpus).proteins
+        proteins = load_for_analysis(session, corpus)
     with waiting(f"Training Prot2Vec on {source_title(corpus.source)} {corpus.label}"):
         return train_embedding([protein.sequence for protein in proteins], seed)

@@ -8,7 +8,7 @@ from ..common.errors import InputError
 from ..common.progress import waiting
 from ..records.proteins import GPCRDB, UNIPROT
 from ..storage.database import Database
-from ..storage.releases import latest_snapshots, load_release, snapshot_in_use
+from ..storage.releases import latest_snapshots, load_for_analysis, snapshot_in_use
 from ..storage.tables import Snapshot
 from .cache import cached
 
@@ -43,7 +43,7 @@ def training(database: Database, snapshots: Sequence[Snapshot], seed: int) -> "T
 
     def build() -> Training:
         with database.read() as session:
-            releases = {snapshot.source: load_release(session, snapshot).proteins for snapshot in snapshots}
+            releases = {snapshot.source: load_for_analysis(session, snapshot) for snapshot in snapshots}
         with waiting("Training the screen"):
             return train(releases, seed=seed)
 
@@ -55,7 +55,7 @@ def _liao_model(database: Database, uniprot: Snapshot, seed: int) -> "LiaoModel"
 
     def build() -> LiaoModel:
         with database.read() as session:
-            proteins = load_release(session, uniprot).proteins
+            proteins = load_for_analysis(session, uniprot)
         with waiting("Training Liao's forest"):
             return train_liao(proteins, seed)
 

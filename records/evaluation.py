@@ -6,7 +6,6 @@ from typing import NamedTuple
 from ..common.errors import InputError
 
 DESCRIPTORS = ("aac", "digram", "acc", "pdt", "prot2vec", "svmprot188")
-CLASSIFIERS = ("svm", "rf", "nb")
 FOLDS = 5
 
 

@@ -6,12 +6,9 @@ from .step import Inputs, Product, Step
 
 
 def run(inputs: Inputs) -> Product:
-    from ..analysis.motifs import balanced_draw, discover
-    from ..models.cache import cached
+    from ..models.motifs import release_motifs
 
-    seed = inputs.settings.seed
-    draw = balanced_draw(inputs.proteins, seed)
-    motifs = cached(inputs.database, "motifs", (draw, seed), lambda: discover(draw, seed))
+    motifs = release_motifs(inputs.database, inputs.proteins, inputs.settings.seed)
     return Product(results=Results(motifs=motifs))
 
 

@@ -91,6 +91,10 @@ def load_release(session: Session, snapshot: Snapshot) -> Release:
     )
 
 
+def load_for_analysis(session: Session, snapshot: Snapshot) -> list[Protein]:
+    return [protein.for_analysis() for protein in load_release(session, snapshot).proteins]
+
+
 def load_families(session: Session, snapshot: Snapshot) -> tuple[Family, ...]:
     tree = select(Label.path, Node.raw_name, Node.slug).join(Node).where(Node.snapshot_id == snapshot.id)
     return tuple(sorted(map(Family._make, session.exec(tree))))

@@ -1,8 +1,11 @@
 import signal
+from datetime import UTC, datetime, timedelta
 
 import psutil
 import pytest
 
+from gpcrwatch.daemon.scheduler import Daemon
+from gpcrwatch.daemon.settings import load_settings
 from tests.support.installation import descendants, eventually, is_running, read_until
 from tests.support.releases import served
 from tests.support.upstream import faults
@@ -56,3 +59,10 @@ def test_sigusr1_starts_a_cycle_and_a_start_with_nothing_due_does_not(watch, ups
         assert descendants(daemon.pid) == []
         daemon.send_signal(signal.SIGUSR1)
         assert "Stored GPCRdb 2025-10-01" in read_until(daemon, "The cycle is done")
+
+
+def test_a_cycle_planned_under_a_clock_a_year_ahead_is_planned_again(watch):
+    daemon = Daemon(load_settings(watch.config))
+    daemon._job.modify(next_run_time=datetime.now(UTC) + timedelta(days=365))
+    daemon.follow_clock()
+    assert daemon._job.next_run_time < datetime.now(UTC) + timedelta(days=2)

@@ -77,7 +77,7 @@ def test_a_look_up_without_an_answer_is_shown_and_asked_again(watch, upstream):
         replace(revised(UNIPROT, lambda p: None if p.key in (lost, unknown) else p), label="2014_01")
     )
     upstream.retire(Lookup(lost, "deleted"), Lookup(unknown, "unknown"))
-    upstream.fail("OR", faults.status(500))
+    upstream.fail("format=json&size", faults.status(500))
     upstream.fail(f"/{lost}", faults.status(500))
     watch.configure(analysis={"steps": ["crosscheck"]})
     for _ in range(2):
@@ -143,7 +143,7 @@ def test_an_import_cannot_displace_a_polled_release_and_a_wrong_archive_can_be_f
     watch("forget", "uniprot", "small", input="y\n")
     assert watch.sql("SELECT * FROM changes") == [] and watch.is_sound()
     assert not report_path(watch.reports, "uniprot", "small").exists()
-    assert "small" not in (watch.reports / "index.html").read_text()
+    assert "uniprot/small" not in (watch.reports / "index.html").read_text()
     assert "only_here" in watch("history", "only_here", status=2).stderr
     assert len(list(watch.database.parent.glob("*.before-forget.1.bak"))) == 1
 

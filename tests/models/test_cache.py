@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from gpcrwatch.models.cache import KEPT, cached
+from gpcrwatch.models.cache import cached
 from gpcrwatch.models.motifs import release_motifs
 from gpcrwatch.models.screen import latest_model
 from gpcrwatch.storage.releases import store_release
@@ -32,10 +32,10 @@ def flip_a_bit(path):
     path.write_bytes(content)
 
 
-def test_a_model_is_built_once_for_its_inputs_and_only_the_latest_are_kept(database, folder, caplog):
-    assert [get(database, 1), get(database, 2), get(database, 3, "other"), get(database, 4)] == [1, 1, 3, 1]
+def test_a_model_is_built_once_for_its_inputs_and_only_the_latest_is_kept(database, folder, caplog):
+    assert [get(database, 1), get(database, 2), get(database, 3, "other"), get(database, 4)] == [1, 1, 3, 4]
     assert [get(database, 5, "third"), get(database, 6, "third")] == [5, 5]
-    assert len(list(folder.iterdir())) == KEPT
+    assert len(list(folder.iterdir())) == 1
     assert not caplog.records
 
 

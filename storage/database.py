@@ -17,6 +17,7 @@ from . import migrations
 log = logging.getLogger(__name__)
 
 APPLICATION_ID = int.from_bytes(b"GPCR")
+MANY_ROWS = 1000
 
 
 class StorageError(GpcrwatchError):
@@ -48,9 +49,15 @@ class Database:
         """A consistent view, which neither waits for a writer nor holds one up."""
         return self._transaction("BEGIN")
 
-    def write(self) -> AbstractContextManager[Session]:
+    @contextmanager
+    def write(self) -> Iterator[Session]:
         """All or nothing. The lock is taken first, since SQLite does not wait to upgrade one."""
-        return self._transaction("BEGIN IMMEDIATE")
+        with self._transaction("BEGIN IMMEDIATE") as session:
+            before = self._sqlite.total_changes
+            yield session
+            # Without statistics, SQLite joins two views by reading a whole release for each protein.
+            if self._sqlite.total_changes - before > MANY_ROWS:
+                session.connection().exec_driver_sql("ANALYZE")
 
     def close(self) -> None:
         self._engine.dispose()

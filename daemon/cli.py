@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from ..common.errors import GpcrwatchError
-from .commands import files, findings, history, service
+from .commands import files, findings, history, screen, service
 from .console import set_up_logging
 from .failures import explain
 
@@ -20,7 +20,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for group in (service, history, findings, files):
+for group in (service, history, findings, files, screen):
     app.add_typer(group.app)
 
 

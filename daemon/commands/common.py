@@ -1,20 +1,24 @@
 """Arguments and set-up that several commands share."""
 
+import logging
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from ...common.errors import InputError
-from ...records.proteins import GPCRDB, UNIPROT
+from ...records.proteins import GPCRDB, UNIPROT, Protein
 
 if TYPE_CHECKING:
     from sqlmodel import Session
 
     from ...storage.tables import Snapshot
     from ..settings import Settings
+
+log = logging.getLogger(__name__)
 
 
 def source_name(text: str | None) -> str | None:
@@ -80,3 +84,17 @@ def named_pair(
         raise InputError("Name both releases, the older first, or neither")
     newer = find_snapshot(session, source, new)
     return find_snapshot(session, source, old) if old else next(iter(before(session, newer)), None), newer
+
+
+def streamed(file: ProteinFile) -> Iterator[Protein]:
+    """A file's proteins. One without a sequence must not pass in silence for a non-GPCR."""
+    from ...sources.files import read_proteins
+
+    proteins = read_proteins(file)
+    head = list(islice(proteins, 1000))
+    if not any(protein.sequence for protein in head):
+        raise InputError(f"{file} holds no sequences; a table needs a column named sequence")
+    for protein in chain(head, proteins):
+        if not protein.sequence:
+            log.warning("%s has no sequence", protein.key)
+        yield protein

@@ -7,7 +7,7 @@ from contextlib import closing
 from dataclasses import asdict, replace
 from datetime import date
 from enum import StrEnum
-from itertools import chain, islice
+from itertools import islice
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -16,9 +16,8 @@ from ...common.batches import batches
 from ...common.errors import InputError
 from ...common.progress import waiting
 from ...records.evaluation import DESCRIPTORS
-from ...records.proteins import Protein, Release
-from ...records.screening import Prediction
-from .common import Labels, ProteinFile, names_in, settings_of
+from ...records.proteins import Release
+from .common import Labels, ProteinFile, names_in, settings_of, streamed
 from .findings import SHOWN, finding_row
 from .output import Format, FormatOption, Row, print_rows
 
@@ -28,11 +27,6 @@ if TYPE_CHECKING:
 
 app = typer.Typer()
 log = logging.getLogger(__name__)
-
-
-class Method(StrEnum):
-    PROFILES = "profiles"
-    LIAO = "liao"
 
 
 Descriptor = StrEnum("Descriptor", DESCRIPTORS)
@@ -60,26 +54,6 @@ def audit(
 
 
 @app.command()
-def screen(
-    context: typer.Context,
-    file: ProteinFile,
-    method: Annotated[
-        Method, typer.Option(help="Our screen, or the random forest of Liao et al.")
-    ] = Method.PROFILES,
-    style: FormatOption = Format.TABLE,
-) -> None:
-    """Say of each protein in a file whether it is a GPCR, by the latest model."""
-    from ...models.screen import latest_model
-    from ..installation import open_database
-
-    settings = settings_of(context)
-    with closing(open_database(settings)) as database:
-        on, seed = settings.sources.gpcrdb.enabled, settings.analysis.seed
-        model = latest_model(database, seed, liao=method == Method.LIAO, gpcrdb_on=on)
-    print_rows(map(Prediction._asdict, model.screen(_stream(file))), style, Prediction._fields)
-
-
-@app.command()
 def features(
     context: typer.Context,
     file: ProteinFile,
@@ -104,7 +78,7 @@ def features(
         return {"id": key, "values": values}
 
     def rows() -> Iterator[Row]:
-        for batch in batches(_stream(file), 256):
+        for batch in batches(streamed(file), 256):
             for short in (protein for protein in batch if len(protein.sequence) < needed):
                 log.warning("Set aside %s: %s needs at least %d residues", short.key, descriptor, needed)
             usable = [protein for protein in batch if len(protein.sequence) >= needed]
@@ -175,20 +149,6 @@ def motifs(context: typer.Context, file: ProteinFile, style: FormatOption = Form
     if not rows:
         log.info("No motif is significant")
     print_rows(rows, style, ("width", "sites", "evalue", "consensus"))
-
-
-def _stream(file: ProteinFile) -> Iterator[Protein]:
-    """A file's proteins. One without a sequence must not pass in silence for a non-GPCR."""
-    from ...sources.files import read_proteins
-
-    proteins = read_proteins(file)
-    head = list(islice(proteins, 1000))
-    if not any(protein.sequence for protein in head):
-        raise InputError(f"{file} holds no sequences; a table needs a column named sequence")
-    for protein in chain(head, proteins):
-        if not protein.sequence:
-            log.warning("%s has no sequence", protein.key)
-        yield protein
 
 
 def _read(file: ProteinFile, labels: str | None) -> Release:

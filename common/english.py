@@ -1,8 +1,9 @@
 """Counts and lists in English."""
 
 import datetime
+import difflib
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
 Name = TypeVar("Name", str, tuple[str, ...])
@@ -41,3 +42,10 @@ def percent(part: int, whole: int) -> str:
 def ranked(counts: Counter[Name]) -> list[tuple[Name, int]]:
     """Sort by count, then by name, so that the order of rows does not matter."""
     return sorted(counts.items(), key=lambda item: (-item[1], item[0]))
+
+
+def nearest(name: str, names: Iterable[str]) -> str:
+    """A sentence on what may have been meant, or nothing."""
+    known = {each.casefold(): each for each in names}
+    found = [known[each] for each in difflib.get_close_matches(name.casefold(), known, 5, 0.3)]
+    return f" The nearest are: {'; '.join(found)}." if found else ""

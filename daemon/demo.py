@@ -9,7 +9,7 @@ from pathlib import Path
 from ..common.errors import InputError
 from ..records.proteins import Release
 from ..sources.http import Http
-from ..sources.sample import sample_releases
+from ..sources.sample import demo_releases
 from ..storage.releases import snapshots
 from .cycle import CycleResult, run_cycle
 from .installation import open_database
@@ -63,7 +63,7 @@ def run_demo(folder: Path) -> tuple[CycleResult, Path]:
     config.write_bytes(CONFIG.encode())
     settings = load_settings(config)
     log.info("The demo is offline: each download reads the bundled sample")
-    pairs = sample_releases()
+    pairs = demo_releases()
     with closing(open_database(settings, create=True)) as database, database.read() as session:
         if pairs[-1][0].label in (each.label for each in snapshots(session)):
             pairs = pairs[-1:]  # or the older pair would be stored again, as the next release

@@ -34,7 +34,7 @@ def watched_tasks(session: Session, settings: Settings) -> list[Task]:
 def check_health(session: Session, settings: Settings, now: datetime) -> list[SourceHealth]:
     latest = latest_snapshots(session)
     tasks = watched_tasks(session, settings)
-    waiting = unsent(session, settings.email.recipients)
+    waiting = unsent(session, settings.email.everyone)
     stuck = {
         each.recipient: f"mail to {each.recipient} has waited since {moment(queued)}: {each.error}"
         for each, queued in reversed(waiting)
@@ -59,6 +59,11 @@ def check_health(session: Session, settings: Settings, now: datetime) -> list[So
                 last_download=watch.downloaded_at if watch else None,
                 last_error=f"{moment(errors[-1][0])} {errors[-1][1]}: {errors[-1][2]}" if errors else "",
                 problems=(*failing, *late, *stuck.values()),
+                polled=source in settings.sources.polled,
+                last_cycle=cycle.tried_at if cycle else None,
+                overdue_at=_overdue_at(settings, cycle.tried_at)
+                if cycle and source in settings.sources.polled
+                else None,
                 unsent_mail=len({delivery.message_id for delivery, _ in waiting}),
             )
         )
@@ -73,20 +78,24 @@ def cycle_is_due(session: Session, settings: Settings, now: datetime) -> bool:
         return True
     tasks = watched_tasks(session, settings)
     interrupted = any(task.tried_at > max(cycles) for task in tasks if task.source != EVERY_SOURCE)
-    untold = unannounced(session) or unsent(session, settings.email.recipients)
+    untold = unannounced(session) or unsent(session, settings.email.everyone)
     return interrupted or any(task.failures for task in tasks) or bool(untold)
 
 
-def _late(settings: Settings, cycle: Task | None, watch: Watch | None, now: datetime) -> Iterator[str]:
-    def missed(since: datetime) -> bool:
-        slack = GRACE + timedelta(seconds=settings.schedule.jitter_seconds)
-        return now > next_after(settings.schedule.cron, since) + slack
+def _overdue_at(settings: Settings, since: datetime) -> datetime:
+    return (
+        next_after(settings.schedule.cron, since)
+        + GRACE
+        + timedelta(seconds=settings.schedule.jitter_seconds)
+    )
 
+
+def _late(settings: Settings, cycle: Task | None, watch: Watch | None, now: datetime) -> Iterator[str]:
     if cycle is None:
         yield "no cycle has finished yet"
     elif cycle.tried_at > now + GRACE:
         yield f"the last cycle is dated {moment(cycle.tried_at)}, so the clock was or is wrong"
-    elif missed(cycle.tried_at):
+    elif now > _overdue_at(settings, cycle.tried_at):
         yield f"a cycle is overdue: the last one finished on {moment(cycle.tried_at)}"
-    if watch and watch.refresh_at and missed(watch.refresh_at):
+    if watch and watch.refresh_at and now > _overdue_at(settings, watch.refresh_at):
         yield f"the weekly download is overdue: the last one was on {moment(watch.downloaded_at)}"

@@ -25,11 +25,13 @@ class MailError(GpcrwatchError):
     pass
 
 
-def compose(email: EmailSettings, letter: Letter, attachments: Mapping[str, bytes]) -> bytes:
+def compose(
+    email: EmailSettings, letter: Letter, recipients: Sequence[str], attachments: Mapping[str, bytes]
+) -> bytes:
     message = EmailMessage(SMTP.clone(cte_type="7bit"))  # every server takes 7 bits
     message["Subject"] = letter.subject
     message["From"] = email.sender
-    message["To"] = ", ".join(email.recipients)
+    message["To"] = ", ".join(recipients)
     message["Date"] = formatdate(localtime=True)
     message["Message-ID"] = make_msgid(domain=parseaddr(email.sender)[1].rpartition("@")[2])
     message["Auto-Submitted"] = "auto-generated"  # RFC 3834: no out-of-office replies
@@ -45,7 +47,7 @@ def deliver(database: Database, email: EmailSettings) -> tuple[int, int]:
     """Send what waits in the outbox. Count the messages that went to all, and those that still wait."""
     waiting: dict[int, list[str]] = defaultdict(list)
     with database.read() as session:
-        for delivery, _ in unsent(session, email.recipients):
+        for delivery, _ in unsent(session, email.everyone):
             waiting[delivery.message_id].append(delivery.recipient)
     sent, left = 0, dict(waiting)
     if not waiting:

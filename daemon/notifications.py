@@ -1,5 +1,6 @@
 """Deciding what to mail. Each message is queued in the transaction that marks its news as told."""
 
+import logging
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
@@ -7,14 +8,20 @@ from urllib.parse import quote
 
 from sqlmodel import Session
 
+from ..records.proteins import HUMAN
 from ..reports import mail as letters
+from ..reports.watch_lists import WatchList
 from ..storage.database import Database
+from ..storage.history import find_family, gene_holders, holders
 from ..storage.outbox import queue
+from ..storage.releases import latest_snapshots, load_release
 from ..storage.tasks import as_failure
 from ..tasks.report import Published
 from .health import watched_tasks
 from .mail import compose
 from .settings import Settings
+
+log = logging.getLogger(__name__)
 
 ALERT_AFTER = 3  # failures in a row
 REMIND_AFTER = timedelta(days=7)
@@ -34,6 +41,8 @@ def queue_news(database: Database, settings: Settings, published: Sequence[Publi
                 else {link: each.path.read_bytes() for link, each in zip(links, news, strict=True)}
             )
             _queue(session, settings, letter, attached)
+        if news and settings.email.watch:
+            _queue_watch_lists(session, settings, news)
         for each in published:
             row = session.merge(each.publication)
             row.stamp, row.announced = each.stamp, True
@@ -63,6 +72,41 @@ def queue_alerts(database: Database, settings: Settings, now: datetime) -> None:
                 task.alerted_at = None
 
 
+def _queue_watch_lists(session: Session, settings: Settings, news: Sequence[Published]) -> None:
+    releases = [each for one in news for each in (one.report.release, one.report.previous) if each]
+    told = {release.source for release in releases}
+    latest = latest_snapshots(session)
+    releases += [load_release(session, each) for source, each in latest.items() if source not in told]
+    for watch in settings.email.watch:
+        # A name is followed when upstream changes it.
+        keys = {
+            name: set().union(*holders(session, name), *gene_holders(session, name, HUMAN))
+            for name in watch.names
+        }
+        paths = {
+            (name, path)
+            for name in watch.names
+            for each in latest.values()
+            if (path := find_family(session, each, name))
+        }
+        watching = WatchList(watch.names, releases, set().union(*keys.values()), {path for _, path in paths})
+        for name in (
+            name
+            for name in watch.names
+            if not (keys[name] or name in dict(paths) or gene_holders(session, name, ""))
+        ):
+            log.warning("email.watch: no gene, protein or family is called %r", name)
+        parts = [
+            (
+                watching.part_of(each.report, follow_up=each.publication.announced),
+                settings.reports.url and _link(settings, each),
+            )
+            for each in news
+        ]
+        if parts := [(part, url) for part, url in parts if part.changes or part.findings]:
+            _queue(session, settings, letters.watch_list(parts, watch.names), {}, watch.recipients)
+
+
 def _untold(published: Published) -> Published | None:
     """All of a new release; of an announced one, only the findings that were never mailed."""
     report, publication = published.report, published.publication
@@ -81,6 +125,11 @@ def _link(settings: Settings, published: Published) -> str:
 
 
 def _queue(
-    session: Session, settings: Settings, letter: letters.Letter, attachments: dict[str, bytes]
+    session: Session,
+    settings: Settings,
+    letter: letters.Letter,
+    attachments: dict[str, bytes],
+    recipients: Sequence[str] = (),
 ) -> None:
-    queue(session, letter.subject, compose(settings.email, letter, attachments), settings.email.recipients)
+    recipients = recipients or settings.email.recipients
+    queue(session, letter.subject, compose(settings.email, letter, recipients, attachments), recipients)

@@ -25,7 +25,7 @@ log = logging.getLogger(__name__)
 
 class Daemon:
     def __init__(self, settings: Settings) -> None:
-        if settings.email.recipients and settings.email.username:
+        if settings.email.everyone and settings.email.username:
             smtp_password(settings.email)  # miss it now, and not months later when there is news
         self._schedule = settings.schedule
         config = ["--config", str(settings.file)] if settings.file else []

@@ -118,6 +118,11 @@ class StepSettings(AnalysisSettings):
     steps: tuple[Annotated[str, AfterValidator(_step)], ...] = tuple(STEPS)
 
 
+class WatchSettings(Section):
+    recipients: Annotated[tuple[Address, ...], Field(min_length=1)]
+    names: Annotated[tuple[Annotated[Line, Field(min_length=1)], ...], Field(min_length=1)]
+
+
 class EmailSettings(Section):
     host: Annotated[Line, Field(min_length=1)] = "localhost"
     port: Annotated[int, Field(ge=1, le=65_535)] = 587
@@ -128,6 +133,11 @@ class EmailSettings(Section):
     password_file: Location | None = None
     ca_file: Location | None = None
     timeout_seconds: Seconds = 60
+    watch: tuple[WatchSettings, ...] = ()
+
+    @property
+    def everyone(self) -> set[str]:
+        return {*self.recipients, *(each for watch in self.watch for each in watch.recipients)}
 
 
 class HealthSettings(Section):
@@ -179,6 +189,7 @@ def _describe(error: ErrorDetails) -> str:
         "extra_forbidden": "unknown key",
         "unexpected_keyword_argument": "unknown key",
         "tuple_type": 'it must be a list, such as ["one", "two"]',
+        "too_short": "it must not be empty",
         "model_type": f"it must be a section, headed [{key}]",
     }
     return f"{key}: {plainer.get(error['type'], error['msg'].removeprefix('Value error, '))}"

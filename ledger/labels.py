@@ -1,10 +1,11 @@
 """From the label that a curator types to the whole path that she means."""
 
-import difflib
 from collections.abc import Collection
 
+from ..common.english import nearest
 from ..common.errors import InputError
 from ..records.labels import LabelPath, plain, show, within
+from ..records.selection import folded
 
 
 def find_label(
@@ -15,7 +16,7 @@ def find_label(
     Of several, one that she has `seen` on the finding wins. With `new_beside`, an unknown name is a new
     label: under the family that she gives, or else beside that label.
     """
-    parent, _, name = _spelt(text).rpartition(" > ")
+    parent, _, name = plain(text).replace(" › ", " > ").rpartition(" > ")
     if not name:
         raise InputError(f"{text!r} is no label")
     found = [path for path in seen if names_it(text, path)] or sorted(p for p in paths if names_it(text, p))
@@ -28,15 +29,9 @@ def find_label(
         )
     if new_beside is not None:
         return (*(find_label(parent, paths, (), ()) if parent else new_beside[:-1]), name)
-    known = {path[-1].casefold(): path[-1] for path in paths}
-    nearest = [known[each] for each in difflib.get_close_matches(name.casefold(), known, 5, 0.3)]
-    hint = f" The nearest are: {'; '.join(nearest)}." if nearest else ""
+    hint = nearest(name, (path[-1] for path in paths))
     raise InputError(f"The release has no label {text!r}.{hint} For one that should be made, add --new-label")
 
 
 def names_it(text: str, path: LabelPath) -> bool:
-    return f" > {show(path)}".casefold().endswith(" > " + _spelt(text).casefold())
-
-
-def _spelt(text: str) -> str:
-    return plain(text).replace(" › ", " > ")  # as a page writes a path
+    return f" > {folded(show(path))}".endswith(f" > {folded(text)}")

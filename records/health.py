@@ -25,6 +25,9 @@ class SourceHealth:
     last_error: str  # kept after a recovery; empty when there never was one
     problems: tuple[str, ...]  # sentences; none when healthy
     unsent_mail: int  # messages in the outbox, which all sources share
+    polled: bool = True
+    last_cycle: datetime.datetime | None = None
+    overdue_at: datetime.datetime | None = None  # unless a cycle has finished by then
 
     @property
     def healthy(self) -> bool:

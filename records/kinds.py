@@ -55,13 +55,13 @@ KINDS = {
     ),
     FindingKind.CONFLICTING_COPIES: Kind(
         "Same sequence, different labels",
-        "Decide which label the sequence should have, and confirm with --label.",
+        "Decide which label the sequence should have, and confirm with that label.",
         ChangeKind.RELABELLED,
         pair=True,
     ),
     FindingKind.OUTLIER: Kind(
         "Unlike its family",
-        "Check that the entry is the protein that its name suggests. Confirm with --label, or with a --note.",
+        "Check that the entry is the protein that its name suggests. Confirm with a label or a note.",
         ChangeKind.RELABELLED,
     ),
     FindingKind.NO_SUBTYPE_FITS: Kind(

@@ -92,6 +92,15 @@ class Report:
     sample: bool  # it is the demo's data
     rendered_at: datetime.datetime
     last_decision_id: int = 0  # a sheet bears it, so that it never overturns a later decision
+    latest: Mapping[str, str] = field(default_factory=dict)  # each source's latest release
+    genes: Mapping[str, str] = field(default_factory=dict)  # of human proteins, by accession
+    confirmed_elsewhere: tuple[
+        TrackedFinding, ...
+    ] = ()  # the other source's findings with a confirmed member
+
+    @property
+    def is_latest(self) -> bool:
+        return self.latest.get(self.release.source, self.release.label) == self.release.label
 
 
 @dataclass(frozen=True)

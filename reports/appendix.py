@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import zip_longest
+from typing import NamedTuple
 
 from ..records.evaluation import Confusion, Evaluation
 from ..records.motifs import MotifSequence
@@ -12,12 +13,28 @@ from .titles import title
 MOST_SEQUENCES = 80  # in the block diagram
 
 
-def best(evaluation: Evaluation) -> Confusion | None:
-    """The matrix of the descriptor and classifier with the highest MCC, whose details the page shows."""
-    confusions = {(matrix.descriptor, matrix.classifier): matrix for matrix in evaluation.confusions}
-    scored = [score for score in evaluation.scores if (score.descriptor, score.classifier) in confusions]
-    score = max(scored, key=lambda score: score.mcc, default=None)
-    return confusions[score.descriptor, score.classifier] if score else None
+class Best(NamedTuple):
+    confusion: Confusion
+    grouped: bool  # the grouped folds decided
+    ties: int  # others with the same MCC there
+
+
+def best(evaluation: Evaluation) -> Best | None:
+    """The descriptor and classifier whose details the page shows. Random folds only break a tie."""
+    confusions = {(each.descriptor, each.classifier): each for each in evaluation.confusions}
+    random, grouped = (
+        {(score.descriptor, score.classifier): round(score.mcc, 3) for score in scores}
+        for scores in (evaluation.scores, evaluation.grouped_scores)
+    )
+    deciding = grouped or random
+    pair = max(
+        (each for each in deciding if each in confusions),
+        key=lambda each: (deciding[each], random[each]),
+        default=None,
+    )
+    if pair is None:
+        return None
+    return Best(confusions[pair], bool(grouped), list(deciding.values()).count(deciding[pair]) - 1)
 
 
 def svm_trends(past: Sequence[PastScore]) -> list[tuple[str, list[str], dict[str, list[float | None]]]]:

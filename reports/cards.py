@@ -19,6 +19,7 @@ from .overview import Overview, subject_name
 from .plots import MARKS
 
 FEWEST_OF_A_KIND = 10  # so that a flood of one kind does not hide the others
+MOST_DECIDED = 50  # the latest; the search makes a short card for any other
 
 
 @dataclass(frozen=True)
@@ -65,8 +66,10 @@ class Card:
         return MARKS[next((role for role, side in sides.items() if side and within(path, side)), "other")]
 
     def claim(self, names: Names) -> Markup:
-        """The label and the proposal, at the level at which they part."""
-        finding = self.tracked.finding
+        """The label and the one chosen for it, or else the proposal at the level at which they part."""
+        finding, decision = self.tracked.finding, self.tracked.decision
+        if self.tracked.status == Status.CONFIRMED and decision and decision.right_path:
+            return Markup(" → ").join(map(names.leaf, (finding.label, decision.right_path)))
         if not finding.proposed:
             return Markup("labelled ") + names.leaf(finding.label)
         depth = shared_depth(finding.label, finding.proposed) + 1
@@ -107,11 +110,12 @@ class Findings:
         for branch in report.results.evaluations:
             for error in branch.evaluation.errors:
                 self._errors[error.key].append(error)
-        self._open = overview.open
+        self._open, self._first = overview.open, overview.first
         self.sections = [self._section(summary) for summary in report.steps if summary.step.about]
         self.cards = [card for section in self.sections for card in section.cards]
         self.carded = {card.tracked.key for card in self.cards}
         self.dismissed = [s for s in report.findings if s.status == Status.DISMISSED]
+        self.first = [self._card(tracked) for tracked in overview.first]
 
     def _section(self, summary: StepSummary) -> Section:
         step = summary.step
@@ -119,17 +123,20 @@ class Findings:
             [s for s in some if s.step == step.name] for some in (self._report.findings, self._open)
         )
         # The two sources differ in much for good, so only a new difference is worth a card.
-        worthy = [s for s in waiting if s.is_new or not step.joint]
+        worthy = [s for s in waiting if s.status != Status.CONFIRMED and (s.is_new or not step.joint)]
         seen: Counter[FindingKind] = Counter()
         surplus = []
         for each in worthy:
             seen[each.finding.kind] += 1
             surplus.append(seen[each.finding.kind] > FEWEST_OF_A_KIND)
-        chosen = sorted(sorted(range(len(worthy)), key=surplus.__getitem__)[: step.most_cards])
+        chosen = set(sorted(range(len(worthy)), key=surplus.__getitem__)[: step.most_cards])
+        shown = [each for at, each in enumerate(worthy) if at in chosen or each in self._first]
+        decided = [s for s in listed if s.status in (Status.CONFIRMED, Status.DISMISSED)]
+        decided.sort(key=lambda each: -max((one.id for one in each.decisions if one), default=0))
         return Section(
             summary,
             waiting,
-            [self._card(worthy[index]) for index in chosen],
+            [self._card(each) for each in shown + decided[:MOST_DECIDED]],
             [s for s in listed if s.finding.kind == FindingKind.NOT_JUDGED],
             [s for s in listed if s.status == Status.BASELINE],
         )
@@ -142,7 +149,8 @@ class Findings:
             "GPCRdb": gpcrdb_url(first.entry_name) if in_gpcrdb else "",
             "UniProt": uniprot_url(first.accession),
         }
-        actions = ("reopen",) if tracked.status == Status.CONFIRMED else ("confirm", "dismiss")
+        decided = tracked.status in (Status.CONFIRMED, Status.DISMISSED)
+        actions = ("reopen",) if decided else ("confirm", "dismiss")
         return Card(
             tracked,
             self._report.lookups.get(first.accession),
@@ -150,11 +158,6 @@ class Findings:
             {site: url for site, url in links.items() if url},
             [self.command("review", tracked.key, action) for action in actions if tracked.key],
         )
-
-    def first(self, most: int) -> list[Card]:
-        """The cards to start with: those of the new findings, and then of others without a decision."""
-        waiting = [card for card in self.cards if card.tracked.status != Status.CONFIRMED]
-        return sorted(waiting, key=lambda card: not card.tracked.is_new)[:most]
 
     def command(self, verb: str, *arguments: str) -> str:
         """A line for a POSIX shell, in which no argument can pass for an option or for code."""

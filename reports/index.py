@@ -39,7 +39,12 @@ def write_index(
             for name in dict.fromkeys([*states, *(release.source for release in releases)])
         ]
         unsent = max((state.unsent_mail for state in health), default=0)
-        folder.write(INDEX, render("index.html", sources=sources, unsent=unsent, sample=sample, now=now))
+        # `report` writes this page too, so its own date would say nothing of the watch.
+        last_cycle = max((state.last_cycle for state in health if state.last_cycle), default=None)
+        page = render(
+            "index.html", sources=sources, unsent=unsent, sample=sample, now=now, last_cycle=last_cycle
+        )
+        folder.write(INDEX, page)
     return directory / INDEX
 
 

@@ -5,15 +5,18 @@ from typing import NamedTuple
 
 import css_inline
 
-from ..common.english import clip, counted
+from ..common.english import clip, counted, listed
 from ..records.health import Failure
 from ..records.proteins import source_title
 from ..records.report import Report
+from .changes import told
 from .overview import Overview
 from .rendering import render
+from .watch_lists import Watched
 
 LARGEST_DIGEST = 90_000  # bytes; Gmail cuts a message off at about 102 KB
 LONGEST_SUBJECT = 160
+MOST_WATCHED = 500  # changes, and findings, of one release in a watch list's message
 
 # How many reports to tell of and how many suspects of each, tried in turn until the digest fits.
 _DETAIL = ((20, 10), (20, 3), (20, 0), (5, 0), (1, 0))
@@ -58,6 +61,9 @@ class _Story(NamedTuple):
         overview, notices = self.overview, []
         if not self.follow_up:
             notices += [("bad", f"{drop.title}. {' '.join(drop.sentences[:4])}") for drop in overview.drops]
+            for what, changes in overview.human_receptors.items():
+                names = listed([change.entry_name or change.accession for change in changes], 10)
+                notices.append(("bad", f"{counted(len(changes), overview.human_noun)} {what}: {names}."))
             if overview.report.scope_changed:
                 notices.append(("info", "The scope changed, so additions and removals are not listed."))
         if overview.report.sample:
@@ -95,6 +101,16 @@ def news(reports: Sequence[Report], links: Sequence[str], *, follow_ups: Collect
             break
     text = render("news.txt", stories=stories, most_suspects=_DETAIL[0][1])
     return Letter(_subject([story.headline for story in stories], "report"), text, html)
+
+
+def watch_list(items: Sequence[tuple[Watched, str]], names: Sequence[str]) -> Letter:
+    """What a lab's own receptors went through. Each report's items come with its URL, if it has one."""
+    parts = []
+    for watched, _ in items:
+        counts = ((len(watched.changes), "change"), (len(watched.findings), "new suspect"))
+        parts.append(f"{watched.title}: {', '.join(counted(*each) for each in counts if each[0])}")
+    subject = _subject(parts, "report", f"Watching {clip(listed(names, 3), 60)}")
+    return Letter(subject, render("watch.txt", items=items, names=names, most=MOST_WATCHED, told=told))
 
 
 def alert(failures: Sequence[Failure], *, reminder: bool) -> Letter:

@@ -4,10 +4,10 @@ from collections import Counter
 from functools import cached_property
 
 from ..common.english import clip, counted
-from ..records.changes import ChangeKind
+from ..records.changes import Change, ChangeKind
 from ..records.findings import FindingKind
 from ..records.ledger import Outcome, Status, TrackedFinding
-from ..records.proteins import source_title
+from ..records.proteins import GPCRDB, HUMAN, UNIPROT, source_title
 from ..records.report import Report, StepState, StepSummary
 from .names import Names
 from .titles import CHANGES
@@ -53,6 +53,29 @@ class Overview:
     def searched(self) -> bool:
         """Whether anything looked for suspects. If not, that there are none means nothing."""
         return bool(self.report.findings) or any(s.step.about for s in self._steps(StepState.DONE))
+
+    @cached_property
+    def first(self) -> list[TrackedFinding]:
+        """The undecided suspects to start with: by score, and of equal ones the new and the worse kind."""
+        joint = {each.step.name for each in self.report.steps if each.step.joint}
+        waiting = (each for each in self.waiting if each.is_new or each.step not in joint)
+        return sorted(waiting, key=lambda each: -round(each.finding.score, 2))[:5]
+
+    @cached_property
+    def human_receptors(self) -> dict[str, list[Change]]:
+        """The changes that are headlines, by what they are."""
+        previous = self.report.previous
+        receptors = {p.key for p in previous.proteins if p.is_gpcr is not False} if previous else set()
+        human = [c for c in self.report.diff.changes if c.species == HUMAN and c.old_key in receptors]
+        found = {
+            "removed": [change for change in human if change.kind == ChangeKind.REMOVED],
+            "changed in the core": [change for change in human if getattr(change, "in_core", False)],
+        }
+        return {what: changes for what, changes in found.items() if changes}
+
+    @property
+    def human_noun(self) -> str:
+        return "human receptor" if self.report.release.source in (GPCRDB, UNIPROT) else "human protein"
 
     def headline(self, *, follow_up: bool = False) -> str:
         """Such as "312 changes, 4 new suspects". A follow-up leaves out the changes, which were told."""

@@ -6,12 +6,14 @@ from ..records.report import Report
 from . import appendix, logos, plots
 from .cards import Findings
 from .changes import Changes, largest
+from .corrections import for_services
 from .edits import in_place
 from .folder import writing
 from .names import uniprot_url
 from .overview import Overview
 from .paths import INDEX, PAIRS, report_path
 from .rendering import render
+from .search import SearchIndex
 from .sheets import SHEETS, write_sheets
 
 MOST_ROWS = 250  # of any one table in the page
@@ -21,9 +23,9 @@ def write_report(report: Report, directory: Path, *, pair: bool = False) -> Path
     """Write the page and its sheets. A `pair` of releases that are no neighbours gets its own folder."""
     against = report.previous.label if pair and report.previous else None
     path = report_path(directory, report.release.source, report.release.label, against)
-    overview = Overview(report)
+    overview, changes = Overview(report), Changes(report)
     with writing(path.parent) as folder:
-        write_sheets(report, folder)
+        write_sheets(report, changes, folder)
         # The page comes last, so that every file it links to is there.
         page = render(
             "report.html",
@@ -31,7 +33,9 @@ def write_report(report: Report, directory: Path, *, pair: bool = False) -> Path
             overview=overview,
             names=overview.names,
             findings=Findings(overview),
-            changes=Changes(report),
+            changes=changes,
+            search_index=SearchIndex(report, changes).packed(),
+            corrections=for_services(report),
             index="../" * len(path.parent.relative_to(directory).parts) + INDEX,
             edited_sheets=sorted(file.name for file in path.parent.glob("findings.edited-*.tsv")),
             most_rows=MOST_ROWS,

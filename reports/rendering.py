@@ -15,6 +15,7 @@ from ..records.labels import show
 from ..records.proteins import source_title
 from . import charts, titles
 from .overview import subject_name
+from .search import query
 
 TEMPLATES = Path(__file__).with_name("templates")
 
@@ -23,8 +24,8 @@ def render(template: str, **context: Any) -> str:
     return _environment().get_template(template).render(context)
 
 
-def _asset(name: str) -> Markup:
-    return Markup((TEMPLATES / name).read_text(encoding="utf-8"))
+def _asset(*names: str) -> Markup:
+    return Markup("\n".join((TEMPLATES / name).read_text(encoding="utf-8") for name in names))
 
 
 def _fingerprint(script: str) -> str:
@@ -45,7 +46,9 @@ def _environment() -> jinja2.Environment:
     environment.globals.update(
         asset=_asset,
         charts=charts,
+        query=query,
         CHANGES=titles.CHANGES,
+        DESCRIPTORS=titles.DESCRIPTORS,
         OUTCOMES=titles.OUTCOMES,
         STATUSES=titles.STATUSES,
         KINDS=KINDS,
@@ -54,6 +57,7 @@ def _environment() -> jinja2.Environment:
         clip=english.clip,
         counted=english.counted,
         fingerprint=_fingerprint,
+        gist=titles.gist,
         moment=english.moment,
         named=titles.title,
         number=titles.number,

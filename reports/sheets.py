@@ -10,8 +10,10 @@ from ..records.changes import Change, ChangeKind
 from ..records.evaluation import SystematicError
 from ..records.findings import Finding, FindingKind
 from ..records.labels import show
-from ..records.ledger import Action, TrackedFinding, dispute
+from ..records.ledger import Action, TrackedFinding
 from ..records.report import Report
+from . import corrections
+from .changes import TALLIES, Changes
 from .folder import Folder
 
 Row = Mapping[str, object]
@@ -29,6 +31,7 @@ def change_row(change: Change) -> dict[str, object]:
         "old_path": show(change.old_path),
         "new_path": show(change.new_path),
         "detail": change.detail,
+        "species": change.species,
     }
 
 
@@ -36,21 +39,18 @@ def change_row(change: Change) -> dict[str, object]:
 _CHANGES = list(change_row(Change(ChangeKind.ADDED)))
 _FINDINGS = list(TrackedFinding(Finding(FindingKind.MISLABEL, (), (), (), 0, ""), (), ()).row())
 _FOR_THE_CURATOR = ["revision", "member_decisions", "by", "decision", "right_label", "note"]
-_CORRECTIONS = [
-    *("accession", "entry_name", "species", "kind", "level", "label", "right_label"),
-    *("label_path", "evidence", "note", "confirmed", "release", "right_path", "by"),
-]
-_FAMILIES = ["level", "family", "old", "new", "kept"]
+_FAMILIES = ["level", "family", "old", "new", "kept", *TALLIES]
 _ERRORS = ["branch", *(field.name for field in dataclasses.fields(SystematicError))]
 
 
 SHEETS = (
     *("changes.tsv", "changes.json", "findings.tsv", "findings.json"),
     *("closed.tsv", "corrections.tsv", "families.tsv", "systematic-errors.tsv"),
+    *(f"corrections-{service}.{suffix}" for service in corrections.CONTACTS for suffix in ("tsv", "txt")),
 )
 
 
-def write_sheets(report: Report, folder: Folder) -> None:
+def write_sheets(report: Report, arranged: Changes, folder: Folder) -> None:
     changes = [change_row(change) for change in report.diff.changes]
     findings = [tracked.row() for tracked in report.findings]
     forms = (row | _decided(each, report) for row, each in zip(findings, report.findings, strict=True))
@@ -60,8 +60,11 @@ def write_sheets(report: Report, folder: Folder) -> None:
     folder.write("findings.json", _json(findings))
     closed = ({"outcome": tracked.outcome, **tracked.row()} for tracked in report.closed)
     folder.write("closed.tsv", _tsv(["outcome", *_FINDINGS], closed))
-    folder.write("corrections.tsv", _tsv(_CORRECTIONS, _corrections(report)))
-    folder.write("families.tsv", _tsv(_FAMILIES, _families(report)))
+    folder.write("corrections.tsv", _tsv(corrections.COLUMNS, corrections.rows(report, report.findings)))
+    for each in corrections.for_services(report):
+        folder.write(f"corrections-{each.service}.tsv", _tsv(corrections.SENT_COLUMNS, each.rows))
+        folder.write(f"corrections-{each.service}.txt", each.cover())
+    folder.write("families.tsv", _tsv(_FAMILIES, _families(report, arranged)))
     folder.write("systematic-errors.tsv", _tsv(_ERRORS, _errors(report)))
 
 
@@ -80,37 +83,11 @@ def _decided(tracked: TrackedFinding, report: Report) -> dict[str, object]:
     return {"revision": f"r{report.last_decision_id + 1}", "member_decisions": own}
 
 
-def _corrections(report: Report) -> Iterator[Row]:
-    """A row for each confirmed protein, since maintainers correct entries one by one."""
-    for tracked in report.findings:
-        for protein, decision in tracked.members:
-            # The members of one finding may have different labels, and some the right one.
-            path = protein.labels if protein.key else tracked.finding.label
-            if not decision or decision.action != Action.CONFIRM or (path and decision.right_path == path):
-                continue
-            level, label, _ = dispute(path, decision.right_path, tracked.levels)
-            yield {
-                "accession": protein.accession,
-                "entry_name": protein.entry_name,
-                "species": protein.species,
-                "kind": tracked.finding.kind.value,
-                "level": level,
-                "label": label,
-                "right_label": "".join(decision.right_path[-1:]),
-                "label_path": show(path),
-                "evidence": decision.summary,  # what she saw; the model may since propose another label
-                "note": decision.note,
-                "confirmed": decision.time.date().isoformat(),
-                "release": report.release.label,
-                "right_path": show(decision.right_path),
-                "by": decision.by,
-            }
-
-
-def _families(report: Report) -> Iterator[Row]:
+def _families(report: Report, changes: Changes) -> Iterator[Row]:
     levels = dict(enumerate(report.release.levels, 1))
     for path, old, new, kept in report.diff.composition:
-        compared = {"old": old, "kept": kept} if report.previous else {}
+        tallies = {what: changes.by_family[path][what] for what in TALLIES}
+        compared = {"old": old, "kept": kept, **tallies} if report.previous else {}
         yield {"level": levels.get(len(path)), "family": show(path), "new": new, **compared}
 
 

@@ -1,5 +1,8 @@
 """What the reports call things."""
 
+import re
+
+from ..common.english import clip
 from ..records.changes import ChangeKind
 from ..records.ledger import Outcome, Status
 
@@ -47,6 +50,22 @@ _TITLES = {
     "rf": "Random forest",
     "nb": "Naive Bayes",
 }
+
+DESCRIPTORS = {
+    "aac": "amino acid composition",
+    "digram": "frequencies of pairs of neighbouring residues",
+    "acc": "auto- and cross-covariance of five physicochemical scales",
+    "pdt": "physicochemical distance transformation",
+    "prot2vec": "a sum of word vectors of 3-mers, learnt from this release",
+    "prot2vec1": "a sum of word vectors of 3-mers, learnt from Swiss-Prot",
+    "prot2vec2": "a sum of word vectors of 3-mers, learnt from GPCRdb",
+    "svmprot188": "SVM-Prot’s 188 features of composition and physicochemical classes",
+}
+
+
+def gist(error: str) -> str:
+    """The start of an error, up to where its details begin."""
+    return clip(re.split(r"(?<=\w)[.;] |\n| ?[(<{]", error.strip(), maxsplit=1)[0].rstrip(":. "), 110)
 
 
 def title(name: str) -> str:

@@ -22,7 +22,7 @@ def run(inputs: Inputs) -> Product:
     notes = []
     if unanswered:
         which = f"{counted(len(unanswered), 'look-up')} ({listed(unanswered, 5)})"
-        notes.append(f"UniProt gave no answer to {which}; the next cycle asks again.")
+        notes.append(f"UniProt gave no answer to {which}.")
     if unasked := len(missing) - len(unanswered):
         why = "they are past analysis.max_lookups" if inputs.uniprot else "UniProt is not polled"
         notes.append(f"{unasked:,} accessions were not looked up in UniProt, since {why}.")

@@ -1,18 +1,10 @@
 """König's protocol on the subtypes of each chosen branch."""
 
-import re
-from collections.abc import Sequence
-
-from sqlmodel import Session
-
 from ..common.errors import TooLittleData
-from ..ledger.timeline import Timeline
-from ..records.labels import LabelPath, plain, show, within
+from ..records.labels import LabelPath, within
 from ..records.proteins import UNIPROT, Protein
 from ..records.report import BranchEvaluation, Results
-from ..storage.changes import stored_changes
-from ..storage.releases import before, load_families
-from ..storage.tables import Snapshot
+from ..storage.history import find_family
 from .step import Inputs, Product, Step
 
 
@@ -35,7 +27,9 @@ def _evaluate_branch(inputs: Inputs, name: str, notes: list[str]) -> BranchEvalu
 
     release, options, seed = inputs.release, inputs.settings.evaluate, inputs.settings.seed
     with inputs.database.read() as session:
-        branch = find_branch(session, inputs.snapshot, name)
+        branch = find_family(session, inputs.snapshot, name)
+    if branch is None:
+        raise TooLittleData("no release has a family of that name")
     depth = max(release.family_depth - 1, len(branch))  # the paper's subtypes are receptor families
     members = [protein for protein in inputs.proteins if _takes_part(protein, branch, depth)]
     if not members:
@@ -61,24 +55,6 @@ def _takes_part(protein: Protein, branch: LabelPath, depth: int) -> bool:
         and len(protein.labels) > depth
         and not orphan
     )
-
-
-def find_branch(session: Session, snapshot: Snapshot, name: str) -> LabelPath:
-    """The family that has this name or path now, or else had it last."""
-    releases = [snapshot, *before(session, snapshot)]
-    timeline = Timeline(
-        [[each.id for each in releases[::-1]]], lambda *pair: stored_changes(session, *pair) or ()
-    )
-    for release in releases:
-        if found := _named([family.path for family in load_families(session, release)], name):
-            return timeline.path(min(found, key=len), release.id)
-    raise TooLittleData("no release has a family of that name")
-
-
-def _named(paths: Sequence[LabelPath], name: str) -> list[LabelPath]:
-    """A name may leave out a closing remark, as "Class C" does for "Class C (Glutamate)"."""
-    pattern = re.compile(rf"(.* > )?{re.escape(plain(name))}( \([^()]*\))?", re.IGNORECASE)
-    return [path for path in paths if pattern.fullmatch(show(path))]
 
 
 STEP = Step(

@@ -3,16 +3,20 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
+from sqlalchemy import literal
 from sqlmodel import Session, col, or_, select
 
 from ..common.errors import InputError
+from ..ledger.timeline import Timeline
 from ..records.changes import Change
+from ..records.labels import LabelPath
 from ..records.ledger import Decision, TrackedFinding
-from ..records.proteins import Protein
-from .changes import load_changes
+from ..records.proteins import HUMAN, Protein
+from ..records.selection import folded, is_named
+from .changes import load_changes, stored_changes
 from .decisions import load_decisions
 from .findings import load_findings
-from .releases import select_proteins, snapshots
+from .releases import before, load_families, select_proteins, snapshots
 from .tables import ChangeRow, DecisionRow, FindingMember, FindingRow, Member, Record, Snapshot
 
 
@@ -31,15 +35,27 @@ class Appearance:
 def holders(session: Session, identifier: str) -> list[set[str]]:
     """Every protein that ever had this accession or entry name, each as the set of all its keys."""
     named = or_(Record.key == identifier, Record.accession == identifier, Record.entry_name == identifier)
+    return _linked(session, set(session.exec(select(Record.key).where(named)))) if identifier else []
+
+
+def _linked(session: Session, some_keys: set[str]) -> list[set[str]]:
     found: list[set[str]] = []
-    for key in sorted(set(session.exec(select(Record.key).where(named)))) if identifier else []:
+    for key in sorted(some_keys):
         if not any(key in keys for keys in found):
             found.append(_all_keys(session, key))
     return found
 
 
-def history(session: Session, identifier: str) -> list[Appearance]:
-    proteins = holders(session, identifier.strip())
+def gene_holders(session: Session, gene: str, species: str) -> list[set[str]]:
+    """The proteins of a gene symbol: that species', else the human ones, else those of any species."""
+    listed = (literal("; ") + col(Record.gene) + ";").icontains(f"; {gene};", autoescape=True)
+    found = session.exec(select(Record.key, Record.species).where(listed)).all() if gene else []
+    keys = {key for key, each in found if folded(each) == folded(species or HUMAN)}
+    return _linked(session, keys or ({key for key, _ in found} if not species else set()))
+
+
+def history(session: Session, identifier: str, species: str = "") -> list[Appearance]:
+    proteins = holders(session, identifier.strip()) or gene_holders(session, identifier.strip(), species)
     if not proteins:
         raise InputError(f"No stored release holds a protein called {identifier!r}")
     return [appearance for keys in proteins for appearance in _appearances(session, keys)]
@@ -86,3 +102,15 @@ def _appearances(session: Session, keys: set[str]) -> list[Appearance]:
         if proteins[each.id] or changes[each.id] or findings[each.id] or decisions[each.id]
         for protein in proteins[each.id] or [None]
     ]
+
+
+def find_family(session: Session, snapshot: Snapshot, name: str) -> LabelPath | None:
+    """The family that has this name or path now, or else had it last."""
+    releases = [snapshot, *before(session, snapshot)]
+    timeline = Timeline(
+        [[each.id for each in releases[::-1]]], lambda *pair: stored_changes(session, *pair) or ()
+    )
+    for release in releases:
+        if found := [each.path for each in load_families(session, release) if is_named(each.path, name)]:
+            return timeline.path(min(found, key=len), release.id)
+    return None

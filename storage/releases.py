@@ -14,8 +14,8 @@ from sqlmodel import Session, SQLModel, col, select
 from ..common.batches import batches
 from ..common.digests import digest
 from ..common.errors import InputError
-from ..records.labels import show
-from ..records.proteins import GPCRDB, UNIPROT, Family, Protein, Release, scope_changed
+from ..records.labels import LabelPath, show
+from ..records.proteins import GPCRDB, HUMAN, UNIPROT, Family, Protein, Release, scope_changed
 from .tables import Label, Member, Node, Record, Repeat, Sequence, Snapshot
 
 T = TypeVar("T")
@@ -224,3 +224,15 @@ def _keep(session: Session, table: Any, unique: str, rows: Mapping[T, dict[str, 
     missing = [value for value in rows if value not in ids]
     insert_rows(session, table, (rows[value] | {unique: value} for value in missing))
     return ids | _ids(session, table, unique, missing)
+
+
+def known_names(session: Session) -> tuple[list[LabelPath], list[str]]:
+    """Every family and every species that any release has held."""
+    paths = [label.path for label in session.exec(select(Label))]
+    return paths, list(session.exec(select(Record.species).distinct()))
+
+
+def human_genes(session: Session) -> dict[str, str]:
+    """By accession, from whichever source names them."""
+    named = select(Record.accession, Record.gene).where(Record.species == HUMAN, Record.gene != "")
+    return dict(session.exec(named.order_by(col(Record.id))).all())

@@ -7,15 +7,15 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from pydantic import TypeAdapter
-from sqlmodel import Session, col
+from sqlmodel import Session, col, select
 
 from ..common.digests import digest
 from ..common.progress import waiting
 from ..common.provenance import fingerprint
 from ..records.findings import worst_first
-from ..records.ledger import Outcome, Status, TrackedFinding
+from ..records.ledger import Action, Outcome, Status, TrackedFinding
 from ..records.lookups import Lookup
-from ..records.proteins import UNIPROT, scope_changed, source_title
+from ..records.proteins import GPCRDB, UNIPROT, scope_changed, source_title
 from ..records.report import Report, Results, StepState, StepSummary
 from ..records.settings import Presentation
 from ..reports import report_path, write_report
@@ -23,10 +23,10 @@ from ..steps import FLAGS, STEPS
 from ..storage.analyses import analyses_shown, load_lookups, score_trend
 from ..storage.database import Database
 from ..storage.decisions import last_decision_id
-from ..storage.findings import load_findings, of_analysis
+from ..storage.findings import is_current, load_findings, of_analysis
 from ..storage.publications import publication_of
-from ..storage.releases import before, latest_snapshots, load_release, proteins_by_accession
-from ..storage.tables import DecisionRow, FindingRow, Publication, Snapshot
+from ..storage.releases import before, human_genes, latest_snapshots, load_release, proteins_by_accession
+from ..storage.tables import Analysis, DecisionRow, FindingMember, FindingRow, Publication, Snapshot
 from ..storage.tasks import all_tasks
 from .compare import compare
 
@@ -62,6 +62,11 @@ def gather(
         name: value for row in analyses_shown(session, snapshot) for name, value in row.results.items()
     }
     ended = col(FindingRow.outcome_id) == snapshot.id, col(FindingRow.outcome) != Outcome.STILL_OPEN
+    latest = latest_snapshots(session)
+    is_latest = latest[snapshot.source].id == snapshot.id
+    others = select(Analysis.id).where(col(Analysis.source).in_({GPCRDB, UNIPROT} - {snapshot.source}))
+    confirmed = select(FindingMember.finding_id).join(DecisionRow).where(DecisionRow.action == Action.CONFIRM)
+    elsewhere = is_current(), col(FindingRow.analysis_id).in_(others), col(FindingRow.id).in_(confirmed)
     return Report(
         release=release,
         previous=previous,
@@ -77,17 +82,22 @@ def gather(
         sample=presentation.sample,
         rendered_at=datetime.now(UTC),
         last_decision_id=last_decision_id(session),
+        latest={source: each.label for source, each in latest.items()},
+        genes=human_genes(session),
+        confirmed_elsewhere=tuple(load_findings(session, *elsewhere)) if is_latest else (),
     )
 
 
 def _stamp(session: Session, snapshot: Snapshot, presentation: Presentation) -> str:
     """A cheap digest of what the report shows, to tell whether the written one is out of date."""
     analyses = analyses_shown(session, snapshot)
+    # Either service's report has the corrections for both.
+    sources = (GPCRDB, UNIPROT) if snapshot.source in (GPCRDB, UNIPROT) else (snapshot.source,)
     shown = [
         [(each.id, each.label, each.date) for each in (snapshot, *before(session, snapshot)[:1])],
         [row.finished_at for row in analyses],
         [(each.step.name, each.state) for each in step_summaries(session, snapshot, presentation)],
-        last_decision_id(session, col(DecisionRow.source).in_([row.source for row in analyses])),
+        last_decision_id(session, col(DecisionRow.source).in_(sources)),
         fingerprint(),
     ]
     return digest(json.dumps(shown, default=str)).hex()
@@ -106,6 +116,15 @@ def step_summaries(
             task.name: StepSummary(steps[task.name], StepState.FAILED, task.error)
             for task in all_tasks(session)
             if task.source == snapshot.source and task.failures and task.name in presentation.steps
+        }
+    elif summaries:
+        note = "It did not run on this release, and will not, as there is a later one."
+        summaries |= {
+            name: StepSummary(step, StepState.SKIPPED, note)
+            for name, step in STEPS.items()
+            if name in presentation.steps
+            and step.applies_to(snapshot.source)
+            and (name not in summaries or summaries[name].state == StepState.NOT_RUN)
         }
     return tuple(summaries[name] for name in steps if name in summaries)
 

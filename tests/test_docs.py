@@ -45,7 +45,7 @@ def test_every_setting_is_in_the_reference_and_the_template():
     assert (
         set(re.findall(r"^\| `([a-z_.]+)` \|", (DOCS / "reference/settings.md").read_text(), re.M)) == known
     )
-    uncommented = re.sub(r"^# (\w+ = )", r"\1", TEMPLATE.read_text(), flags=re.M)
+    uncommented = re.sub(r"^# +(\w+ = |\[\[)", r"\1", TEMPLATE.read_text(), flags=re.M)
     assert set(keys(tomllib.loads(uncommented))) == known
 
 

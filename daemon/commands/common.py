@@ -9,8 +9,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from ...common.english import nearest
 from ...common.errors import InputError
 from ...records.proteins import GPCRDB, UNIPROT, Protein
+from ...records.selection import Selection, folded, is_named
 
 if TYPE_CHECKING:
     from sqlmodel import Session
@@ -46,6 +48,8 @@ ProteinFile = Annotated[
     Path, typer.Argument(help="FASTA, a UniProt flat file, TSV or CSV; plain or gzipped.")
 ]
 Labels = Annotated[str | None, typer.Option(metavar="COL,COL", help="The label columns, top level first.")]
+Family = Annotated[str, typer.Option(metavar="NAME", help="Only this family, at any level.")]
+Species = Annotated[str, typer.Option(metavar="NAME", help="Only this species, by its scientific name.")]
 
 
 def names_in(listed: str | None) -> tuple[str, ...] | None:
@@ -72,6 +76,25 @@ def writing(settings: "Settings") -> "Iterator[Session]":
 
     with closing(open_database(settings)) as database, database.write() as session:
         yield session
+
+
+def selection(session: "Session", family: str, species: str) -> Selection:
+    """A mistyped name must not look like a family in which nothing happened."""
+    from ...storage.releases import known_names
+
+    paths, organisms = known_names(session) if family or species else ((), ())
+    for what, name, is_known, names in (
+        (
+            "family",
+            family,
+            any(is_named(path, family) for path in paths),
+            [path[-1] for path in paths if path],
+        ),
+        ("species", species, folded(species) in map(folded, organisms), organisms),
+    ):
+        if name and not is_known:
+            raise InputError(f"No release holds the {what} {name!r}.{nearest(name, names)}")
+    return Selection(family, species)
 
 
 def named_pair(

@@ -10,9 +10,22 @@ import typer
 
 from ...common.english import counted, listed
 from ...common.errors import InputError
+from ...records.kinds import FindingKind
 from ...records.labels import show
-from ...records.ledger import Action, TrackedFinding
-from .common import AnySource, New, Old, named_pair, reading, settings_of, source_name, writing
+from ...records.ledger import Action, Status, TrackedFinding
+from .common import (
+    AnySource,
+    Family,
+    New,
+    Old,
+    Species,
+    named_pair,
+    reading,
+    selection,
+    settings_of,
+    source_name,
+    writing,
+)
 from .output import Format, FormatOption, Row, print_rows, printable
 
 if TYPE_CHECKING:
@@ -45,6 +58,14 @@ def suspects(
     everything: Annotated[
         bool, typer.Option("--all", help="Add dismissed, baseline and unjudged ones.")
     ] = False,
+    family: Family = "",
+    species: Species = "",
+    kind: Annotated[
+        FindingKind | None, typer.Option(metavar="KIND", help="Only this kind of finding.")
+    ] = None,
+    status: Annotated[
+        Status | None, typer.Option(metavar="STATUS", help="Only those with this status.")
+    ] = None,
     style: FormatOption = Format.TABLE,
 ) -> None:
     """List the open findings of the latest release, worst first."""
@@ -54,7 +75,15 @@ def suspects(
     with reading(settings_of(context)) as session:
         if source:
             find_snapshot(session, source)  # a mistyped source must not look like a clean one
-        found = current_findings(session, source, everything=everything)
+        chosen = selection(session, family, species)
+        asked_for = kind == FindingKind.NOT_JUDGED or status in (Status.BASELINE, Status.DISMISSED)
+        found = [
+            each
+            for each in current_findings(session, source, everything=everything or asked_for)
+            if kind in (None, each.finding.kind)
+            and status in (None, each.status)
+            and chosen.holds_finding(each)
+        ]
     print_rows(map(finding_row, found), style, ("finding", "source", "status", *SHOWN))
 
 

@@ -3,6 +3,7 @@
 import logging
 import sys
 from contextlib import closing
+from dataclasses import replace
 from datetime import datetime
 from enum import StrEnum
 from typing import TYPE_CHECKING, Annotated
@@ -13,17 +14,22 @@ from ...common.errors import InputError
 from ...records.changes import Change, ChangeKind
 from ...records.labels import show
 from ...records.proteins import GPCRDB, NO_PROTEIN, UNIPROT, scope_changed
+from ...records.renames import Renames
+from ...records.selection import families_of_change
 from .common import (
     AnySource,
+    Family,
     Labels,
     New,
     Old,
     ProteinFile,
     Source,
+    Species,
     named_pair,
     names_in,
     one_line,
     reading,
+    selection,
     settings_of,
     source_name,
 )
@@ -146,6 +152,9 @@ def diff(
     source: Source,
     old: Old = None,
     new: New = None,
+    family: Family = "",
+    species: Species = "",
+    kind: Annotated[ChangeKind | None, typer.Option(metavar="KIND", help="Only this kind of change.")] = None,
     style: FormatOption = Format.TABLE,
 ) -> None:
     """List the changes between two releases; the latest two by default."""
@@ -155,16 +164,22 @@ def diff(
 
     with reading(settings_of(context)) as session:
         older, newer = named_pair(session, source, old, new)
+        chosen = selection(session, family, species)
         if older is None:
             raise InputError(f"{source} has only one release, {newer.label}, so there is nothing to compare")
         pair = load_release(session, older), load_release(session, newer)
     if scope_changed(older.scope, newer.scope):
         log.warning("The query changed between these releases, so what came and went is left out")
     found = compare(*pair)
-    print_rows(
-        map(change_row, found.changes), style, ("kind", "accession", "entry_name", "old", "new", "detail")
+    follow = Renames(found.changes).path
+    changes = (
+        each
+        for each in found.changes
+        if kind in (None, each.kind)
+        and chosen.holds(each.species, each.old_path, *families_of_change(each, follow))
     )
-    if style == Format.TABLE:
+    print_rows(map(change_row, changes), style, ("kind", "accession", "entry_name", "old", "new", "detail"))
+    if style == Format.TABLE and not (family or species or kind):
         for explanation in found.explanations:
             log.info("\n%s\n%s", explanation.title, "\n".join(explanation.sentences))
 
@@ -173,15 +188,16 @@ def diff(
 def history(
     context: typer.Context,
     identifier: Annotated[
-        str, typer.Argument(metavar="ID", help="An accession or entry name, present or past.")
+        str, typer.Argument(metavar="ID", help="An accession, entry name or gene, present or past.")
     ],
+    species: Annotated[str, typer.Option(metavar="NAME", help="Whose gene; by default the human one.")] = "",
     style: FormatOption = Format.TABLE,
 ) -> None:
     """Follow one protein across releases and sources. A reused entry name lists each of its holders."""
     from ...storage.history import history as appearances
 
     with reading(settings_of(context)) as session:
-        rows = [_history_row(appearance) for appearance in appearances(session, identifier)]
+        rows = [_history_row(appearance) for appearance in appearances(session, identifier, species)]
     print_rows(
         rows, style, ("protein", "source", "release", "accession", "entry_name", "length", "label", "events")
     )
@@ -192,6 +208,8 @@ def export(
     context: typer.Context,
     source: Source,
     label: Annotated[str | None, typer.Argument(help="The release; the latest by default.")] = None,
+    family: Family = "",
+    species: Species = "",
     style: Annotated[
         FileFormat, typer.Option("--format", help="`import` reads either back.")
     ] = FileFormat.TSV,
@@ -202,6 +220,10 @@ def export(
 
     with reading(settings_of(context)) as session:
         release = load_release(session, find_snapshot(session, source, label))
+        chosen = selection(session, family, species)
+    release = replace(
+        release, proteins=tuple(p for p in release.proteins if chosen.holds(p.species, p.labels))
+    )
     (write_fasta if style == FileFormat.FASTA else write_tsv)(release, sys.stdout)
 
 

@@ -140,7 +140,7 @@ def test_mail(context: typer.Context) -> None:
     if not email.recipients:
         raise InputError("email.recipients is empty, so there is nobody to write to")
     with connect(email) as server:
-        errors = send(server, email, compose(email, trial(), {}), email.recipients)
+        errors = send(server, email, compose(email, trial(), email.recipients, {}), email.recipients)
     for recipient in (recipient for recipient, error in errors.items() if not error):
         print(f"Sent to {recipient}")
     raise typer.Exit(any(errors.values()))

@@ -1,10 +1,20 @@
-// Sorting, filtering and copying. The page reads without any of it.
+// Sorting, filtering and copying, on every page. A page reads without any of it.
 "use strict";
 
 const FEWEST_TO_FILTER = 8;
 const collator = new Intl.Collator("en", { numeric: true });
 const all = (selector, root = document) => [...root.querySelectorAll(selector)];
-const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
+const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+const GREEK = { α: "alpha", β: "beta", γ: "gamma", δ: "delta", ε: "epsilon", κ: "kappa", μ: "mu" };
+const folded = (text) => text.normalize("NFKC").toLowerCase().replace(/[α-ω]/g, (x) => GREEK[x] ?? x).replaceAll("-", "");
+const wordsOf = (text) => folded(text).split(/\s+/).filter(Boolean);
+
+// Strings among the children become text, never markup.
+function make(tag, properties = {}, ...children) {
+  const element = Object.assign(document.createElement(tag), properties);
+  element.append(...children);
+  return element;
+}
 
 function numberIn(cell) {
   const value = parseFloat(cell.textContent.replaceAll(",", "").replace("−", "-"));
@@ -33,31 +43,18 @@ function makeSortable(table) {
   });
 }
 
-// A search box, and a menu for each of the `facets` in which the items differ.
-function addFilter(container, items, facets = {}) {
-  const search = make("input", { type: "search", placeholder: "Filter", ariaLabel: "Filter" });
-  const count = make("output", { textContent: `${items.length} in this page` });
-  const menus = Object.entries(facets).flatMap(([name, everything]) => {
-    const values = [...new Set(items.map((item) => item.dataset[name]))];
-    const menu = make("select", { name, ariaLabel: everything });
-    menu.append(new Option(everything, ""), ...values.map((value) => new Option(value)));
-    return values.length > 1 ? [menu] : [];
-  });
-  const form = make("form", { className: "filter" });
-  const apply = () => {
-    const words = search.value.toLowerCase().split(/\s+/);
-    for (const item of items) {
-      const text = item.textContent.toLowerCase();
-      const chosen = menus.every((menu) => !menu.value || menu.value === item.dataset[menu.name]);
-      item.hidden = !(chosen && words.every((word) => text.includes(word)));
+function addFilter(container, rows) {
+  const search = make("input", { type: "search", placeholder: "Filter", ariaLabel: "Filter", autocomplete: "off" });
+  const count = make("output");
+  search.addEventListener("input", () => {
+    const words = wordsOf(search.value);
+    for (const row of rows) {
+      const text = folded([...row.cells].map((cell) => cell.textContent).join(" "));
+      row.hidden = !words.every((word) => text.includes(word));
     }
-    const shown = items.filter((item) => !item.hidden).length;
-    count.textContent = `${shown} of the ${items.length} in this page`;
-  };
-  form.addEventListener("input", apply);
-  form.addEventListener("submit", (event) => event.preventDefault());
-  form.append(search, ...menus, count);
-  container.prepend(form);
+    count.textContent = `${rows.filter((row) => !row.hidden).length} of ${rows.length}`;
+  });
+  container.prepend(make("div", { className: "filter" }, search, count));
 }
 
 function addCopyButton(command) {
@@ -77,34 +74,39 @@ function addCopyButton(command) {
   command.append(button);
 }
 
-// A link to a card must show it even when a filter hides it.
-function reveal(hash) {
-  const target = document.getElementById(hash.slice(1));
-  const filter = target?.closest("[hidden]")?.parentElement.querySelector(".filter");
-  filter?.reset();
-  filter?.dispatchEvent(new Event("input"));
+function unfold(target) {
   for (let node = target; node; node = node.parentElement) {
     if (node.tagName === "DETAILS") node.open = true;
+  }
+}
+
+// Nothing rewrites the index once the watch has stopped, so it has to notice by itself.
+function showOverdue() {
+  for (const notice of all("[data-overdue]").filter((each) => Date.parse(each.dataset.overdue) < Date.now())) {
+    notice.hidden = false;
+    Object.assign(notice.parentElement.querySelector(".badge"), { className: "badge unhealthy", textContent: "Stale" });
   }
 }
 
 for (const container of all(".table")) {
   const rows = all("tbody tr", container);
   if (rows.length > 1) makeSortable(container.querySelector("table"));
-  if (rows.length >= FEWEST_TO_FILTER && !container.closest(".card")) addFilter(container, rows);
-}
-for (const container of all(".cards")) {
-  const cards = all(".card", container);
-  if (cards.length > 3) addFilter(container, cards, { kind: "Every kind", status: "Every status" });
+  // A filter on a table that is cut short would call the rest missing.
+  if (rows.length >= FEWEST_TO_FILTER && container.matches(".whole:not(.card *)")) addFilter(container, rows);
 }
 all(".command").forEach(addCopyButton);
+showOverdue();
+setInterval(showOverdue, 60_000);
 
-addEventListener("click", (event) => reveal(event.target.closest('a[href^="#"]')?.hash ?? ""));
-reveal(location.hash);
-
-let folded = [];
-addEventListener("beforeprint", () => {
-  folded = all("details:not([open])");
-  folded.forEach((details) => (details.open = true));
+addEventListener("click", (event) => {
+  const link = event.target.closest('a[href^="#"]');
+  if (link) unfold(document.getElementById(link.hash.slice(1)));
 });
-addEventListener("afterprint", () => folded.forEach((details) => (details.open = false)));
+unfold(document.getElementById(location.hash.slice(1)));
+
+let shut = [];
+addEventListener("beforeprint", () => {
+  shut = all("details:not([open])");
+  shut.forEach((details) => (details.open = true));
+});
+addEventListener("afterprint", () => shut.forEach((details) => (details.open = false)));

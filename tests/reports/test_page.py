@@ -1,3 +1,4 @@
+import re
 import shlex
 from dataclasses import replace
 
@@ -8,6 +9,7 @@ from gpcrwatch.records.ledger import Outcome, Status
 from gpcrwatch.records.lookups import Lookup
 from gpcrwatch.records.report import StepState
 from gpcrwatch.reports import write_report
+from gpcrwatch.reports.appendix import best
 from gpcrwatch.reports.cards import Findings
 from gpcrwatch.reports.overview import Overview
 from tests.support.reports import (
@@ -132,7 +134,7 @@ def test_a_protein_that_gpcrdb_lacks_gets_no_link_to_it(tmp_path):
     assert not [link for link in page.values("href") if "gpcrdb.org/protein" in link]
 
 
-def test_quiet_findings_get_no_card_and_are_still_accounted_for(tmp_path):
+def test_quiet_findings_are_no_suspects_and_are_still_accounted_for(tmp_path):
     suspects = (
         suspect(protein(1), status=Status.DISMISSED),
         suspect(protein(2, PTH1), FindingKind.NOT_JUDGED, summary="One member."),
@@ -140,7 +142,7 @@ def test_quiet_findings_get_no_card_and_are_still_accounted_for(tmp_path):
         suspect(protein(5), FindingKind.OBSOLETE_ACCESSION),
     )
     page = drawn(report(findings=suspects, steps=(step("audit"), step("screen"))), tmp_path)
-    assert page.values("data-kind") == ["Obsolete accession"]
+    assert page.values("data-finding") == ["kP00001", "kP00005"]
     assert "New suspects 1" in page.text("summary")
     assert "r1_human" in page.text("dismissed")
     assert "PTH1 receptor One member." in page.text("not-judged")
@@ -167,7 +169,7 @@ def test_long_lists_are_cut_with_their_true_count_and_every_kind_keeps_cards(tmp
     page = Page(path.read_text())
     assert "Showing 250 of 2,991" in page.text("changes-added")
     assert "of 1,001 have a card" in page.text("audit")
-    assert "Fragment" in page.values("data-kind")
+    assert "kP02999" in page.values("data-finding")
     assert path.stat().st_size < 1_500_000
     assert len(path.with_name("changes.tsv").read_text().splitlines()) == 1 + 2991
 
@@ -208,3 +210,38 @@ def test_the_command_to_copy_keeps_hostile_words_as_single_arguments():
 def test_gpcrdbs_markup_displays(tmp_path):
     made = report(findings=(replace(suspect(protein(1, BETA1)), key=""),))
     assert "β<sub>1</sub>-adrenoceptor" in write_report(made, tmp_path).read_text()
+
+
+def test_the_first_screen_leads_with_human_losses_and_the_highest_scores(tmp_path):
+    def scored(number, score, status):
+        one = suspect(protein(number), status=status)
+        return replace(one, finding=replace(one.finding, score=score))
+
+    proteins = [protein(n) for n in range(20)] + [protein(20, species="Mus musculus")]
+    suspects = (scored(1, 0.3, Status.NEW), *(scored(n, 0.9 + n / 100, Status.OPEN) for n in range(2, 9)))
+    page = drawn(report(release(proteins[:19]), release(proteins, "old"), findings=suspects), tmp_path)
+    assert "1 human receptor removed: r19_human Proteins" in page.text("summary")
+    assert "What to look at first r8_human 0.98" in page.text("summary")
+    assert "r1_human" not in page.text("summary")
+
+
+def test_a_table_that_is_cut_keeps_the_human_and_the_reviewed(tmp_path):
+    others = [protein(n, species="Danio rerio", entry_name=f"z{n}", reviewed=n == 900) for n in range(999)]
+    new, old = release([*others, protein(999)]), release(others[:1], "old")
+    assert re.search(
+        r"Family r999_human [^z]* z900 ", drawn(report(new, old), tmp_path).text("changes-added")
+    )
+
+
+def test_the_best_classifier_is_the_best_on_grouped_folds():
+    (branch,) = results("key").evaluations
+    one = branch.evaluation
+    evaluation = replace(
+        one,
+        scores=(*one.scores, replace(one.scores[0], classifier="rf", mcc=0.9)),
+        grouped_scores=(*one.grouped_scores, replace(one.scores[0], classifier="rf", mcc=0.8)),
+        confusions=(*one.confusions, replace(one.confusions[0], classifier="rf")),
+    )
+    assert best(evaluation) == (evaluation.confusions[1], True, 0)
+    tied = replace(evaluation, grouped_scores=(), scores=tuple(replace(s, mcc=1) for s in evaluation.scores))
+    assert best(tied) == (evaluation.confusions[0], False, 1)

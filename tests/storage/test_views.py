@@ -6,7 +6,8 @@ from contextlib import closing
 import pytest
 
 JOINS = [
-    "current_proteins a JOIN current_proteins b USING ({}) WHERE a.source = 'gpcrdb' AND b.source = 'uniprot'",
+    "current_proteins a JOIN current_proteins b USING ({})"
+    " WHERE a.source = 'gpcrdb' AND b.source = 'uniprot'",
     "release_proteins a JOIN release_proteins b USING (source, {}) WHERE a.release < b.release",
     "screen_scores JOIN current_proteins USING (source, release, {})",
     "screen_scores a JOIN screen_scores b USING ({}) WHERE a.source = 'gpcrdb' AND b.source = 'uniprot'",

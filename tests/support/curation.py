@@ -88,15 +88,20 @@ class Curation:
             writer = csv.DictWriter(file, rows[0])
             writer.writeheader()
             writer.writerows(rows)
+        return self.record(path)
+
+    def record(self, path):
         with self.database.write() as session:
             return review(session, read_sheet(path, "grace"))
 
-    def sheet(self, name, source="gpcrdb", label=None):
+    def page(self, source="gpcrdb", label=None):
         directory = self.database.path.with_name("reports")
         with self.database.read() as session:
             snapshot = find_snapshot(session, source, label)
-            page = write_report(gather(session, snapshot, Presentation(directory, (), (), False)), directory)
-        with page.with_name(f"{name}.tsv").open(newline="", encoding="utf-8") as file:
+            return write_report(gather(session, snapshot, Presentation(directory, (), (), False)), directory)
+
+    def sheet(self, name, source="gpcrdb", label=None):
+        with self.page(source, label).with_name(f"{name}.tsv").open(newline="", encoding="utf-8") as file:
             return list(csv.DictReader(file, delimiter="\t"))
 
     def sql(self, query):

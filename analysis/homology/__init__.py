@@ -1,0 +1,28 @@
+"""Aligns many sequences to a set of references. It knows nothing of labels, files or GPCRs.
+
+>>> references = Sequences(["MKTAYIAKQRQISFVKSHFSRQ", "MSDNELWQCWLHKRGEYWKTWRPRYF"])
+>>> queries = Sequences(["GGNELWQCWLHRRGEYWKTW"])
+>>> best = search(queries, references).references[:, 0]
+>>> best.tolist(), align(queries, references, [0], best).of(0).tolist()
+([1], [[2, 3, 18]])
+"""
+
+from .search import MOST_HITS, Hits, best_first, search
+from .sequences import NONE, Sequences
+from .smith_waterman import Alignments, align, local_scores
+from .trees import distances, neighbour_joining, stack
+
+__all__ = [
+    "MOST_HITS",
+    "NONE",
+    "Alignments",
+    "Hits",
+    "Sequences",
+    "align",
+    "best_first",
+    "distances",
+    "local_scores",
+    "neighbour_joining",
+    "search",
+    "stack",
+]

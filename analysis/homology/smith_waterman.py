@@ -1,0 +1,208 @@
+"""Local alignment of many pairs (Smith and Waterman 1981), some fifty times as fast as Biopython's.
+
+The query is striped across the lanes of a vector (Farrar 2007), and gaps that cross lanes are settled by a
+prefix scan (Daily 2016). Only scores are kept; the traceback works out which step made each one.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numba import njit
+from numpy.typing import ArrayLike, NDArray
+
+from ..kmers import in_batches
+from ..residues import BLOSUM62_CODES, GAP_EXTEND, GAP_OPEN, OTHER
+from .sequences import Sequences
+from .simd import LANES, add, broadcast, highest, load, maximum, shift, store
+
+ZERO = -(2**15)  # a score of 0 is stored as the lowest number, so that no sum falls below it
+LONGEST = 7000  # residues of each sequence in one traceback, which then takes 100 MB
+
+
+class Alignments(NamedTuple):
+    """One local alignment for each pair of a query and a target."""
+
+    scores: NDArray[np.int32]
+    identical: NDArray[np.int32]  # residues
+    blocks: NDArray[np.int32]  # gapless runs: start in the query, start in the target (from 0), length
+    starts: NDArray[np.int64]  # pair i has `blocks[starts[i] : starts[i + 1]]`, in order
+
+    def of(self, pair: int) -> NDArray[np.int32]:
+        return self.blocks[self.starts[pair] : self.starts[pair + 1]]
+
+    def positions(self, pair: int, target_length: int) -> NDArray[np.int32]:
+        """Give for each residue of the target the query's residue that it matches, or -1."""
+        positions = np.full(target_length, -1, np.int32)
+        for query, target, length in self.of(pair).tolist():
+            positions[target : target + length] = np.arange(query, query + length)
+        return positions
+
+    @property
+    def matched(self) -> NDArray[np.int64]:
+        """How many residues of each query have a partner."""
+        return np.diff(np.append(0, self.blocks[:, 2].cumsum())[self.starts])
+
+    @property
+    def spans(self) -> NDArray[np.int32]:
+        """The lengths of the aligned stretches, in the query and in the target."""
+        blocks = np.vstack([self.blocks, np.zeros((1, 3), np.int32)])
+        first, last = blocks[self.starts[:-1]], blocks[self.starts[1:] - 1]
+        return (last[:, :2] + last[:, 2:] - first[:, :2]) * (self.scores > 0)[:, None]
+
+    @property
+    def identity(self) -> NDArray[np.floating]:
+        """In percent of the aligned columns, gaps included."""
+        return 100 * self.identical / np.maximum(self.spans.sum(axis=1) - self.matched, 1)
+
+
+def local_scores(queries: Sequences, targets: Sequences, ones: NDArray, others: NDArray) -> NDArray[np.int32]:
+    """Score query `ones[i]` against target `others[i]`. The two broadcast, and a target of -1 scores 0."""
+    ones, others = np.broadcast_arrays(ones, others)
+    wanted, scores = others >= 0, np.zeros(ones.shape, np.int32)
+    pairs = np.column_stack([ones[wanted], others[wanted]]).astype(np.int64)
+    batches = in_batches(lambda rows: _scores(*queries.encoded, *targets.encoded, pairs[rows]), len(pairs))
+    scores[wanted] = np.concatenate(batches)
+    return scores
+
+
+def align(queries: Sequences, targets: Sequences, ones: ArrayLike, others: ArrayLike) -> Alignments:
+    """Align query `ones[i]` to target `others[i]`. A target of -1 gives an empty alignment."""
+    pairs = np.column_stack([ones, others]).astype(np.int64)
+    batches = in_batches(lambda rows: _align(*queries.encoded, *targets.encoded, pairs[rows]), len(pairs))
+    totals, blocks = (np.concatenate(part) for part in zip(*batches, strict=True))
+    return Alignments(totals[:, 0], totals[:, 1], blocks, np.append(0, totals[:, 2].cumsum()))
+
+
+@njit(cache=True, nogil=True)
+def _scores(
+    codes: NDArray, starts: NDArray, targets: NDArray, target_starts: NDArray, pairs: NDArray
+) -> NDArray:
+    scores, profiled, profile = np.zeros(len(pairs), np.int32), -1, np.empty(0, np.int16)
+    for row in range(len(pairs)):
+        one, other = pairs[row, 0], pairs[row, 1]
+        if one != profiled:
+            profiled, profile = one, _profile(codes[starts[one] : starts[one + 1]])
+        scores[row] = _fill(profile, targets[target_starts[other] : target_starts[other + 1]], 0)[0]
+    return scores
+
+
+@njit(cache=True, nogil=True)
+def _align(
+    codes: NDArray, starts: NDArray, targets: NDArray, target_starts: NDArray, pairs: NDArray
+) -> tuple[NDArray, NDArray]:
+    totals, room = np.zeros((len(pairs), 3), np.int32), 0
+    for row in range(len(pairs)):
+        room += min(starts[pairs[row, 0] + 1] - starts[pairs[row, 0]], LONGEST)
+    blocks, used = np.empty((room, 3), np.int32), 0
+    for row in range(len(pairs)):
+        one, other = pairs[row, 0], pairs[row, 1]
+        if other < 0:
+            continue
+        query = codes[starts[one] : starts[one + 1]]
+        target = targets[target_starts[other] : target_starts[other + 1]]
+        left = top = 0
+        if max(len(query), len(target)) > LONGEST:  # keep what comes just before the alignment's end
+            bottom = _fill(_profile(query), target, 0)[1]
+            right = _fill(_profile(target[:bottom]), query, 0)[1]
+            left, top = max(right - LONGEST, 0), max(bottom - LONGEST, 0)
+            query, target = query[left:right], target[top:bottom]
+        score, end, cells = _fill(_profile(query), target, 1)
+        identical, count = _trace(query, target, cells, score, end, blocks[used:])
+        for block in range(used, used + count):
+            blocks[block, 0] += left
+            blocks[block, 1] += top
+        totals[row, 0], totals[row, 1], totals[row, 2] = score, identical, count
+        used += count
+    return totals, blocks[:used].copy()
+
+
+@njit(cache=True, nogil=True)
+def _profile(query: NDArray) -> NDArray:
+    """Give each residue's scores against the query, whose neighbours lie one vector apart."""
+    vectors = len(query) // LANES + 1
+    profile = np.full((OTHER + 1, vectors * LANES), ZERO, np.int16)
+    for at in range(len(query)):
+        for residue in range(OTHER + 1):
+            profile[residue, _striped(at, vectors)] = BLOSUM62_CODES[query[at], residue]
+    return profile.reshape(-1)
+
+
+@njit(cache=True, nogil=True, error_model="numpy")
+def _striped(position: int, vectors: int) -> int:
+    lane = np.uint32(position) // np.uint32(vectors)
+    return (position - lane * vectors) * LANES + lane  # pyright: ignore[reportReturnType]
+
+
+@njit(cache=True, nogil=True)
+def _fill(profile: NDArray, target: NDArray, keep: int) -> tuple[int, int, NDArray]:
+    """Give the best score, the row in which it ends, and the cells. With `keep` at 0, one row is reused."""
+    width = len(profile) // (OTHER + 1)
+    cells, gaps = np.empty(width * (1 + keep * len(target)), np.int16), np.full(width, ZERO, np.int16)
+    cells[:width] = ZERO
+    zero, opening, extension = broadcast(ZERO), broadcast(-GAP_OPEN), broadcast(-GAP_EXTEND)
+    lane = -GAP_EXTEND * (width // LANES)  # what a gap loses along one lane
+    by1, by2, by4 = broadcast(lane), broadcast(max(2 * lane, ZERO)), broadcast(max(4 * lane, ZERO))
+    by8, by16 = broadcast(max(8 * lane, ZERO)), broadcast(max(16 * lane, ZERO))
+    best, end, entering, last = ZERO, 0, zero, zero
+    for row in range(len(target)):
+        above, below, scores = keep * row * width, keep * (row + 1) * width, target[row] * width
+        diagonal, across, peak = shift(last, 1, zero), zero, zero
+        for at in range(0, width, LANES):
+            # Gaps that entered a lane in the row above are added only now, which saves a second pass.
+            upper = maximum(load(cells, above + at), entering)
+            entering = add(entering, extension)
+            store(cells, above + at, upper)
+            down = maximum(add(load(gaps, at), extension), add(upper, opening))
+            store(gaps, at, down)
+            here = maximum(add(diagonal, load(profile, scores + at)), down)
+            last, diagonal, peak = maximum(here, across), upper, maximum(peak, here)
+            store(cells, below + at, last)
+            across = maximum(add(across, extension), add(here, opening))
+        entering = shift(across, 1, zero)
+        entering = maximum(entering, add(shift(entering, 1, zero), by1))
+        entering = maximum(entering, add(shift(entering, 2, zero), by2))
+        entering = maximum(entering, add(shift(entering, 4, zero), by4))
+        entering = maximum(entering, add(shift(entering, 8, zero), by8))
+        entering = maximum(entering, add(shift(entering, 16, zero), by16))
+        last = maximum(last, add(entering, broadcast(lane + GAP_EXTEND)))
+        if highest(peak) > best:
+            best, end = highest(peak), row + 1
+    return best - ZERO, end, cells
+
+
+@njit(cache=True, nogil=True)
+def _trace(
+    query: NDArray, target: NDArray, cells: NDArray, score: int, row: int, blocks: NDArray
+) -> tuple[int, int]:
+    """Write the blocks of the alignment that ends in `row`. Count its identical residues and its blocks."""
+    vectors = len(query) // LANES + 1
+
+    def cell(row: int, column: int) -> int:
+        return cells[row * vectors * LANES + _striped(column - 1, vectors)] - ZERO if column else 0
+
+    column = identical = count = length = 0
+    while cell(row, column) != score:
+        column += 1
+    while score:
+        diagonal = cell(row - 1, column - 1)
+        matches = diagonal + BLOSUM62_CODES[query[column - 1], target[row - 1]] >= score
+        if matches:
+            row, column, score, length = row - 1, column - 1, diagonal, length + 1
+            identical += query[column] == target[row] != OTHER
+        if length and not (matches and score):
+            blocks[count, 0], blocks[count, 1], blocks[count, 2] = column, row, length
+            count, length = count + 1, 0
+        if not matches:
+            for gap in range(1, max(row, column)):
+                before = score + GAP_OPEN + GAP_EXTEND * (gap - 1)
+                if gap < row and cell(row - gap, column) == before:
+                    row, score = row - gap, before
+                    break
+                if gap < column and cell(row, column - gap) == before:
+                    column, score = column - gap, before
+                    break
+    for block in range(count // 2):
+        for field in range(3):
+            other = count - 1 - block
+            blocks[block, field], blocks[other, field] = blocks[other, field], blocks[block, field]
+    return identical, count

@@ -11,7 +11,7 @@ from scipy.sparse import csr_array
 
 from .residues import OTHER, encode
 
-HOLDERS_PER_KMER = 64
+HOLDERS_PER_KMER = 16
 
 T = TypeVar("T")
 
@@ -87,8 +87,9 @@ def _search(
         for position in range(kmer_starts[query], kmer_starts[query + 1]):
             start, end = holder_starts[kmers[position]], holder_starts[kmers[position] + 1]
             weight = np.float32(np.log(1 + len(groups) / (end - start)))
-            # Where a visit starts is arbitrary, but depends on the query's sequence alone.
-            at = start + (kmers[position] * 2654435761 + kmers[kmer_starts[query]]) % (end - start)
+            # Where a visit starts is arbitrary, but hardly moves when a few holders come or go.
+            share = (kmers[position] + kmers[kmer_starts[query]]) * 2654435761 % 2**32
+            at = start + (share * (end - start) >> 32)
             for _ in range(min(end - start, HOLDERS_PER_KMER)):
                 target = holders[at]
                 at = at + 1 if at + 1 < end else start

@@ -1,11 +1,13 @@
 """The pictures on a finding's card."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from urllib.parse import quote
 
 from markupsafe import Markup
 
-from ..records.evidence import Evidence, MapPoint
+from ..records.evidence import Evidence, GeneTree, MapPoint
 from ..records.labels import LabelPath
+from . import trees
 from .svg import Scale, figure, legend, path, round_ticks, tag, x_axis, y_axis
 from .words import clip, counted
 
@@ -14,6 +16,27 @@ MOST_VALUES = 300  # of a hydropathy curve
 
 # Shape repeats what colour says. A round cap makes a dot of a path of no length, which keeps a map small.
 MARKS = {"other": "dots grey faint", "proposed": "dots square c1", "label": "dots c0"}
+
+
+def gene_tree(tree: GeneTree, mark: Callable[[LabelPath], str], file_name: str) -> Markup:
+    """The tree, with links that hold its two files so that the page needs nothing beside it."""
+    files = {
+        "nwk": ("tree as Newick", trees.newick(tree)),
+        "fasta": ("alignment as FASTA", trees.fasta(tree)),
+    }
+    links = (
+        tag(
+            "a",
+            title,
+            download=f"{file_name}.{suffix}",
+            href=f"data:text/plain,{quote(content, safe='(),:;')}",
+        )
+        for suffix, (title, content) in files.items()
+    )
+    caption = Markup(
+        "Neighbour-joining tree. Rings mark this finding, and ★ a reference. Save the {} or the {}."
+    )
+    return tag("div", trees.draw(tree, mark), class_="scroll") + tag("figcaption", caption.format(*links))
 
 
 def family_map(evidence: Evidence, label: LabelPath, rival: LabelPath) -> Markup:

@@ -23,6 +23,17 @@ class Truth(NamedTuple):
     def labels(self):
         return [protein.labels for protein in self.proteins]
 
+    def relabelled(self, labels):
+        """Give the proteins as `write` shows them, keyed by their rows."""
+        pairs = enumerate(zip(self.proteins, labels, strict=True))
+        return [
+            Protein(str(row), species=one.species, labels=label, sequence=one.sequence)
+            for row, (one, label) in pairs
+        ]
+
+    def without_species(self):
+        return self._replace(proteins=[protein._replace(species="") for protein in self.proteins])
+
     def write(self, labels, path):
         """Save the proteins under these labels, and give the names of the label columns."""
         levels = [f"level_{depth + 1}" for depth in range(max(map(len, labels)))]
@@ -46,6 +57,14 @@ def gpcrdb(data):
 def swissprot(data, label_of, columns=None):
     proteins = read_proteins(data / "uniprot" / "screen.tsv.gz", columns)
     return Truth([protein._replace(labels=label) for protein in proteins if (label := label_of(protein))])
+
+
+def swissprot_sets(data):
+    return {
+        "one Pfam domain": swissprot(data, lambda one: (one.pfam,) * bool(one.pfam and ";" not in one.pfam)),
+        "GPCR group": swissprot(data, lambda one: one.labels * bool(one.is_gpcr), ["group"]),
+        "UniProt family": swissprot(data, lambda one: one.labels),
+    }
 
 
 def tenfold(truth, rng):

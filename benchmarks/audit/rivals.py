@@ -1,7 +1,9 @@
 """Other ways to find wrong labels. Each takes the labels and gives {row: proposed label}."""
 
+import os
 import warnings
 from collections import Counter, defaultdict
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -15,6 +17,7 @@ from sklearn.preprocessing import scale
 from gpcrwatch.analysis.descriptors import describe
 from gpcrwatch.analysis.kmers import kmer_matrix
 from gpcrwatch.records.evaluation import DescriptorOptions
+from gpcrwatch.records.proteins import HUMAN
 
 from ..measure import run
 
@@ -22,17 +25,36 @@ BEST_HITS = 10
 NEAR_COPY = 95  # percent identity
 
 
+@dataclass(frozen=True)
+class Cost:
+    seconds: float
+    cpu_seconds: float
+    megabytes: float
+    output: str
+
+    def __add__(self, later):
+        peak = max(self.megabytes, later.megabytes)
+        return Cost(self.seconds + later.seconds, self.cpu_seconds + later.cpu_seconds, peak, later.output)
+
+
+def timed(*command):
+    before = os.times()
+    usage, after = run(*command), os.times()
+    spent = after.children_user + after.children_system - before.children_user - before.children_system
+    return Cost(usage.seconds, spent, usage.megabytes, usage.output)
+
+
 def diamond(sequences, folder):
     """Search all against all. Give each row's best (hit, identity) pairs, and what the search took."""
     fasta = folder / "all.fasta"
     fasta.write_text("".join(f">{row}\n{sequence}\n" for row, sequence in enumerate(sequences)))
-    making = run("diamond", "makedb", "--in", fasta, "--db", folder / "all", "--quiet")
-    search = run("diamond", "blastp", "-q", fasta, "--db", folder / "all", "-k", BEST_HITS + 1, "--quiet")
+    making = timed("diamond", "makedb", "--in", fasta, "--db", folder / "all", "--quiet")
+    search = timed("diamond", "blastp", "-q", fasta, "--db", folder / "all", "-k", BEST_HITS + 1, "--quiet")
     hits = defaultdict(list)
     for query, hit, identity, *_ in map(str.split, search.output.splitlines()):
         if query != hit and len(hits[int(query)]) < BEST_HITS:
             hits[int(query)].append((int(hit), float(identity)))
-    return hits, search._replace(seconds=making.seconds + search.seconds)
+    return hits, making + search
 
 
 class Rivals:
@@ -107,3 +129,30 @@ def _by_cleanlab(names, given, chances):
     with warnings.catch_warnings(action="ignore"):  # it warns of every rare label
         issues = find_label_issues(given, chances, n_jobs=1)
     return {int(row): names[chances[row].argmax()] for row in np.flatnonzero(issues)}
+
+
+class References:
+    """DIAMOND against the human receptors. It lists a protein when another's bit score leads its own."""
+
+    def __init__(self, proteins, folder):
+        humans = {row: protein for row, protein in enumerate(proteins) if protein.species == HUMAN}
+        for name, rows in (("all", range(len(proteins))), ("human", humans)):
+            (folder / f"{name}.fasta").write_text(
+                "".join(f">{row}\n{proteins[row].sequence}\n" for row in rows)
+            )
+        making = timed(
+            "diamond", "makedb", "--in", folder / "human.fasta", "--db", folder / "human", "--quiet"
+        )
+        search = timed("diamond", "blastp", "-q", folder / "all.fasta", "--db", folder / "human", "--quiet")
+        self.usage = making + search
+        self.bits = defaultdict(dict)
+        for query, hit, *_, bits in map(str.split, search.output.splitlines()):
+            self.bits[int(query)].setdefault(humans[int(hit)].labels, float(bits))  # the best comes first
+
+    def by_margin(self, labels, margin):
+        best = {row: next(iter(bits)) for row, bits in self.bits.items()}
+        return {
+            row: label
+            for row, label in best.items()
+            if self.bits[row][label] > margin * self.bits[row].get(labels[row], 0)
+        }

@@ -5,11 +5,11 @@ from urllib.parse import quote
 
 from markupsafe import Markup
 
+from ..common.english import clip, counted
 from ..records.evidence import Evidence, GeneTree, MapPoint
 from ..records.labels import LabelPath
 from . import trees
 from .svg import Scale, figure, legend, path, round_ticks, tag, x_axis, y_axis
-from .words import clip, counted
 
 MOST_POINTS = 120  # of each role on a map
 MOST_VALUES = 300  # of a hydropathy curve
@@ -18,7 +18,7 @@ MOST_VALUES = 300  # of a hydropathy curve
 MARKS = {"other": "dots grey faint", "proposed": "dots square c1", "label": "dots c0"}
 
 
-def gene_tree(tree: GeneTree, mark: Callable[[LabelPath], str], file_name: str) -> Markup:
+def gene_tree(tree: GeneTree, mark: Callable[[LabelPath], str]) -> Markup:
     """The tree, with links that hold its two files so that the page needs nothing beside it."""
     files = {
         "nwk": ("tree as Newick", trees.newick(tree)),
@@ -28,7 +28,7 @@ def gene_tree(tree: GeneTree, mark: Callable[[LabelPath], str], file_name: str) 
         tag(
             "a",
             title,
-            download=f"{file_name}.{suffix}",
+            download=f"{trees.file_name(tree)}.{suffix}",
             href=f"data:text/plain,{quote(content, safe='(),:;')}",
         )
         for suffix, (title, content) in files.items()

@@ -7,10 +7,10 @@ from collections.abc import Callable
 
 from markupsafe import Markup
 
+from ..common.english import clip
 from ..records.evidence import GeneTree
 from ..records.labels import LabelPath
 from .svg import Scale, figure, path, round_ticks, short, tag, text
-from .words import clip
 
 WIDTH, BRANCHES, ROW = 520, 130, 17
 
@@ -68,6 +68,10 @@ def newick(tree: GeneTree) -> str:
 
 def fasta(tree: GeneTree) -> str:
     return "".join(f">{name}\n{row}\n" for name, row in zip(_names(tree), tree.rows, strict=True))
+
+
+def file_name(tree: GeneTree) -> str:
+    return _plain(tree.leaves[0].name).strip("._-") or "tree"
 
 
 def _children(tree: GeneTree) -> dict[int, list[int]]:

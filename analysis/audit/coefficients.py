@@ -2,14 +2,14 @@
 
 COEFFICIENTS = {
     "family": {
-        "intercept": -10.92,
+        "intercept": -11.2,
         "ridge_margin": 6.91,
         "clade_size": -1.56,
-        "own_relative": -1.67,
+        "own_relative": -4.4,
         "relative_lead": 1.2,
         "rival_beyond_chance": 3.06,
         "second_rival_relative": 0.59,
-        "rival_size": 3.36,
+        "rival_size": 3.85,
     },
     "subtype": {
         "intercept": -4.1,

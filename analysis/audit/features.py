@@ -58,7 +58,7 @@ def _of_family(corpus: Corpus, compared: Comparisons) -> Features:
     )
     branches = [other[: shared_depth(label, other) + 1] for label, other in paths]  # where the two part
     return {
-        "own_relative": own_relative.clip(0, 2.5),
+        "own_relative": own_relative.clip(0, 0.7),
         "relative_lead": (rival_relative - own_relative).clip(-1, 2.5),
         "rival_beyond_chance": (rival_relative - _log(by_chance)).clip(0, 1.2),
         "second_rival_relative": _log(rival.scores[:, 1]).clip(0, 1.2),

@@ -14,7 +14,7 @@ from .neighbours import Neighbours
 from .placement import REMOTE, UNRELATED, Placement
 
 # The chance from which a label is reported as wrong. Remote relatives in broad families never give much.
-LISTED_FROM = {"subtype": 0.3, "family": 0.15}
+LISTED_FROM = {"subtype": 0.3, "family": 0.1}
 
 
 class Round(NamedTuple):

@@ -11,7 +11,7 @@ from scipy.sparse import csr_array
 
 from .residues import OTHER, encode
 
-HOLDERS_PER_KMER = 16
+KMERS_PER_QUERY, HOLDERS_PER_KMER = 200, 16
 
 T = TypeVar("T")
 
@@ -35,8 +35,8 @@ def nearest(kmers: csr_array, groups: NDArray[np.int32], count: int) -> NDArray[
     """Find for each row the `count` nearest other rows inside its group, and as many outside it.
 
     The result's shape is (rows, 2, count): inside before outside, best first, and padded with -1.
-    A shared k-mer counts by its inverse document frequency (Spärck Jones 1972). Of a common k-mer only
-    some holders are visited, so the time per row does not grow with the database and the order is rough.
+    A shared k-mer counts by its inverse document frequency (Spärck Jones 1972). Only some of a row's k-mers
+    and of their holders are visited, so the time per row is bounded and the order is rough.
     """
     holders = kmers.tocsc()
     brevity = (1 / np.sqrt(1 + np.diff(kmers.indptr))).astype(np.float32)
@@ -84,7 +84,8 @@ def _search(
     for row in range(len(hits)):
         query = first + row
         found = 0
-        for position in range(kmer_starts[query], kmer_starts[query + 1]):
+        step = 1 + (kmer_starts[query + 1] - kmer_starts[query]) // KMERS_PER_QUERY
+        for position in range(kmer_starts[query], kmer_starts[query + 1], step):
             start, end = holder_starts[kmers[position]], holder_starts[kmers[position] + 1]
             weight = np.float32(np.log(1 + len(groups) / (end - start)))
             # Where a visit starts is arbitrary, but hardly moves when a few holders come or go.

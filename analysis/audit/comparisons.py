@@ -88,7 +88,8 @@ class Comparer:
 
         same_label = corpus.labels[aligned][:, :, None] == corpus.labels[fitted][:, None]
         merit = (same_label * weights[:, None]).sum(axis=2) + np.log1p(scores) / 2
-        rivals = self._most_named(entries, first(*best_first(merit, aligned, contradicts), 1)[:, 0])
+        by_merit, eligible = best_first(merit, aligned, contradicts)
+        rivals = self._most_named(entries, first(by_merit, eligible, 1)[:, 0])
 
         def side(labels: list[LabelPath | None], support: NDArray, under: NDArray) -> Side:
             found, best = first(aligned, under, OWN_ALIGNED), first(scores, under, OWN_ALIGNED).clip(0)

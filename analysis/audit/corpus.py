@@ -129,7 +129,21 @@ class Corpus:
         sole = [len(entries) == 1 for label, entries in candidates.items() if len(self.members[label]) > 2]
         if sum(sole) < AS_A_RULE * len(sole):
             return {}
-        return {label: entries[0] for label, entries in candidates.items() if len(entries) == 1}
+        references = {label: entries[0] for label, entries in candidates.items() if len(entries) == 1}
+        # A stray second one must not cost a label its reference. A label that stops short may hold several.
+        depth = max(map(len, references), default=0)
+        for label, entries in candidates.items():
+            if len(entries) > 1 and len(label) == depth:
+                *_, (second, _), (best, entry) = sorted(
+                    (self._centrality(label, one), one) for one in entries
+                )
+                if best > min(ORTHOLOG, max(2 * second, 0.1)):
+                    references[label] = entry
+        return references
+
+    def _centrality(self, label: LabelPath, entry: int) -> float:
+        sample = self.sample(label)
+        return float(np.median(self.similarity(entry, sample[sample != entry])))
 
     def _anchor(self, branch: LabelPath) -> int:
         """Find the member that stands for a branch: its reference, else the most central one."""
@@ -147,7 +161,7 @@ class Corpus:
             return set(self.references)
         leaves = set(self.paths) - {branch[:-1] for branch in self.members}
         narrow = {
-            label: np.median(self.similarity(self.anchors[label], self.sample(label))) > ORTHOLOG
+            label: self._centrality(label, self.anchors[label]) > ORTHOLOG
             for label in leaves
             if not self.is_rare(label)
         }

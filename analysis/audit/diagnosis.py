@@ -15,7 +15,7 @@ from .features import distance_ratio
 from .mislabels import MislabelTest
 from .neighbours import Neighbours, first
 from .placement import UNRELATED, Placement
-from .subtypes import find_unplaced
+from .subtypes import find_among_unnamed, find_unplaced
 
 FRAGMENT = 0.6  # of the usual length
 MIDWAY = 0.3  # distances to two references this alike, as a log ratio, do not choose between them
@@ -33,6 +33,10 @@ class Diagnosis:
         self.unplaced = find_unplaced(self.placement, self.neighbours)
         self.conflicts, fragments = self._conflicts(), self._fragments()
         unplaced = self._marked([entry for cluster in self.unplaced for entry in cluster.entries])
+        for cluster in find_among_unnamed(corpus, self.neighbours, self.clades):
+            if not unplaced[cluster.entries].any():
+                self.unplaced.append(cluster)
+                unplaced[cluster.entries] = True
         listed = unplaced | (self._marked([*fragments, *chain(*self.conflicts)]) & ~corpus.certain)
 
         self.test = MislabelTest(self.placement, self.neighbours, self.clades, unplaced, listed)
@@ -118,19 +122,20 @@ class Diagnosis:
         }
 
     def _unrelated(self) -> tuple[set[LabelPath], NDArray[np.bool_]]:
-        """Find the broad labels that are no family, and in the others the entries with no relative there."""
+        """Find the labels that are no family, and in the others the entries with no relative there."""
         corpus, (entries, _, own, rival) = self.corpus, self.test.second.compared
         apart = own.best_score < UNRELATED
         unrelated, alone = defaultdict(list), defaultdict(float)
         for entry, elsewhere in zip(entries[apart].tolist(), rival.best_score[apart], strict=True):
             label = corpus.audited[entry]
-            if label not in corpus.subtypes and not corpus.is_rare(label):
+            if not corpus.is_rare(label):
                 unrelated[label].append(entry)
                 # One that has a plain relative elsewhere may just be mislabelled.
                 alone[label] += (elsewhere < 2 * UNRELATED) / self.clades.sizes[entry]
         loose = {
             label
             for label, members in unrelated.items()
+            if label not in corpus.references
             if len(set(self.clades.numbers[members])) > (size := len(corpus.members[label])) / 2
             or alone[label] > max(2, math.sqrt(size))
         }

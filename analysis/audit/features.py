@@ -51,7 +51,7 @@ def _of_family(corpus: Corpus, compared: Comparisons) -> Features:
     entries, rivals, own, rival = compared
     own_relative, rival_relative = _log(own.best_score), _log(rival.best_score)
     # Backwards, a sequence keeps its composition and repeats but is related to nothing (Karplus et al. 2005).
-    backwards = Sequences([corpus.sequences.texts[entry][::-1] for entry in entries])
+    backwards = Sequences([corpus.sequences.texts[entry][::-1] for entry in entries.tolist()])
     by_chance = local_scores(backwards, corpus.sequences, np.arange(len(entries)), rival.neighbours[:, 0])
     paths = zip(
         (corpus.paths[entry] for entry in entries), (corpus.names[label] for label in rivals), strict=True

@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from ...records.evidence import Evidence
-from ...records.findings import Finding, FindingKind
+from ...records.findings import Finding
+from ...records.kinds import FindingKind
 from ...records.labels import LabelPath, shared_depth
 from ...records.proteins import Protein
 from .diagnosis import Diagnosis
@@ -42,7 +43,7 @@ def inseparable_labels(diagnosis: Diagnosis, gatherer: EvidenceGatherer) -> Iter
     for (label, other), midway in diagnosis.inseparable.items():
         midway = [entry for entry in midway if corpus.audited[entry] == label]
         size = len(corpus.members[label])
-        (match,) = gatherer.neighbours([corpus.anchors[label]], [corpus.anchors[other]], ["reference"])
+        (match,) = gatherer.aligned([corpus.anchors[label]], [corpus.anchors[other]], ["reference"])
         summary = (
             f"Overall similarity does not separate {label[-1]} from {other[-1]}: their references are "
             f"{match.identity:.0f}% identical, and {len(midway)} of the first's {size} sequences lie midway. "

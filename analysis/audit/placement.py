@@ -24,7 +24,7 @@ class Placement:
             labels = [label for label in labels if not corpus.is_rare(label)] or labels
             chosen = [corpus.members[label][: 1 + MOST_SEARCHED // len(labels)] for label in labels]
         self._entries = np.unique(np.concatenate(chosen))
-        self._references = Sequences([corpus.sequences.texts[entry] for entry in self._entries])
+        self._references = Sequences([corpus.sequences.texts[entry] for entry in self._entries.tolist()])
         self._searched = np.zeros(len(corpus), bool)
         self._hits = Hits(*(np.zeros((len(corpus), MOST_HITS), np.int32) for _ in Hits._fields))
 

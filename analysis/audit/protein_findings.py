@@ -1,13 +1,15 @@
 """Findings about proteins and clades, in words."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import NDArray
 
-from ...records.evidence import Neighbour, Vote
-from ...records.findings import Finding, FindingKind
+from ...records.evidence import Evidence, Neighbour, Vote
+from ...records.findings import Finding
+from ...records.kinds import FindingKind
 from ...records.labels import LabelPath, shared_depth
 from ..homology import NONE
 from .comparisons import Side
@@ -68,11 +70,10 @@ def outliers(diagnosis: Diagnosis, gatherer: EvidenceGatherer) -> Iterator[Findi
     corpus = diagnosis.corpus
     foreign = [entry for cluster in diagnosis.unplaced if cluster.foreign for entry in cluster.entries]
     for entry in foreign + diagnosis.unrelated:
-        evidence = gatherer.evidence(
-            [entry], [gatherer.relatives(entry, corpus.audited[entry] or corpus.paths[entry])]
-        )
+        label = corpus.audited[entry] or corpus.paths[entry]
+        evidence = gatherer.evidence([entry], [gatherer.relatives(entry, label)])
         best = max(evidence.neighbours, key=lambda one: one.score, default=None)
-        summary = f"It resembles nothing under {(corpus.audited[entry] or corpus.paths[entry])[-1]}"
+        summary = f"It resembles nothing under {label[-1]}"
         summary += f": at best it is {_likeness(best)}." if best else "."
         score = round(UNRELATED / (UNRELATED + (best.score if best else 0)), 3)
         for protein in corpus.proteins[entry]:
@@ -84,7 +85,7 @@ def fragments(diagnosis: Diagnosis, gatherer: EvidenceGatherer) -> Iterator[Find
     corpus = diagnosis.corpus
     for entry, usual in diagnosis.fragments.items():
         length = int(corpus.sequences.lengths[entry])
-        evidence = gatherer.evidence([entry], [gatherer.relatives(entry, corpus.paths[entry])])
+        evidence = Evidence(gatherer.neighbours(entry, [gatherer.relatives(entry, corpus.paths[entry])]))
         summary = f"Probably a fragment: it has {length} residues, and its relatives about {usual}."
         score = round(1 - length / usual, 3)
         for protein in corpus.proteins[entry]:
@@ -117,8 +118,8 @@ def _relatives(label: LabelPath, side: Side, row: int) -> Relatives:
 def _contrasts(
     gatherer: EvidenceGatherer,
     members: list[int],
-    ones: Sequence[int],
-    others: Sequence[int],
+    ones: NDArray,
+    others: NDArray,
     joint: str = "but",
 ) -> list[str]:
     """Say for each member how like its entry among `ones` it is, and how like its entry among `others`."""
@@ -128,7 +129,7 @@ def _contrasts(
         for other in two
         if other != NONE
     ]
-    found = gatherer.neighbours(
+    found = gatherer.aligned(
         [member for member, _ in pairs], [other for _, other in pairs], [""] * len(pairs)
     )
     parts = defaultdict(list)

@@ -8,18 +8,19 @@ from numpy.typing import NDArray
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from ...records.labels import LabelPath, within
+from ...records.labels import LabelPath
 from ..homology import NONE, align, best_first
+from .clades import LINKED, Clades
 from .corpus import ORTHOLOG, Corpus
 from .neighbours import Neighbours
 from .placement import REMOTE, UNRELATED, Placement
+from .species import FITS, FITS_NEAR_SPECIES, Species
 
-# The percent identity from which the best reference fits without a lead over the next.
-FITS_KNOWN_SPECIES, FITS, FITS_DISTANT_SPECIES, FITS_PARALOG = 40, 45, 55, 60
+FITS_PARALOG = 60  # the percent identity from which the best reference fits even a species' second copy
 PER_LEAD = 60  # points of identity that a lead of 1, as a log ratio of scores, makes up for
 MOST_CREDIT_TO_ANOTHER = 8  # what may be an invertebrate can keep a subtype by its lead, but not gain one
-CLOSER_COPY = 10  # points of identity by which a species' ortholog beats its paralog
-EXPANSION = 4  # relatives in one species
+CLOSER_COPY, FAR_CLOSER_COPY = 10, 25  # points of identity by which a species' ortholog beats its paralog
+DOMAIN = 250  # residues
 FOREIGN = 0.06  # the share of the self-scores that is too low for any label
 TIE = 0.1  # scores this close, as a log ratio, do not choose between two references
 
@@ -29,73 +30,61 @@ class Unplaced(NamedTuple):
 
     entries: list[int]
     label: LabelPath  # the deepest that does fit
-    foreign: bool  # they resemble no reference at all
+    foreign: bool  # they have no more than a domain in common with any reference
 
 
-class Species:
-    """What the proteins themselves say of their species, so that no taxonomy is needed."""
+class _BestHits(NamedTuple):
+    """Of each entry that is far from its own label."""
 
-    def __init__(self, corpus: Corpus, entries: NDArray, identity: NDArray) -> None:
-        self._corpus = corpus
-        self._best: dict[str, dict[LabelPath, float]] = defaultdict(dict)
-        for entry, percent in zip(entries.tolist(), identity.tolist(), strict=True):
-            for name in self.of([entry]):
-                by_label, label = self._best[name], corpus.paths[entry]
-                by_label[label] = max(by_label.get(label, 0), percent)
-        # A species that parted from the references' before the subtypes arose, as invertebrates did, is
-        # remote under label after label.
-        self._fits = {
-            name: FITS_DISTANT_SPECIES if np.median([*by_label.values()]) < FITS else FITS_KNOWN_SPECIES
-            for name, by_label in self._best.items()
-            if len(by_label) >= 3
-        }
-
-    def of(self, entries: list[int]) -> set[str]:
-        return {protein.species for entry in entries for protein in self._corpus.proteins[entry]} - {""}
-
-    def fits(self, entries: list[int]) -> int:
-        return max((self._fits[name] for name in self.of(entries) if name in self._fits), default=FITS)
-
-    def have_expansion(self, entries: list[int]) -> bool:
-        named = [entry for entry in entries if self.of([entry])]
-        return len(named) >= EXPANSION * max(len(self.of(named)), 1)
-
-    def have_closer_copy(self, entry: int, label: LabelPath, identity: float) -> bool:
-        return any(self._best[name].get(label, 0) > identity + CLOSER_COPY for name in self.of([entry]))
+    references: NDArray[np.int32]  # best first
+    scores: NDArray[np.int32]
+    identity: NDArray[np.floating]  # this and the rest are of the best
+    share: NDArray[np.floating]
+    credit: NDArray[np.floating]  # for its lead over the next label, in points of identity
+    no_ortholog: NDArray[np.bool_]  # whatever its identity
+    foreign: NDArray[np.bool_]
 
 
 def find_unplaced(placement: Placement, neighbours: Neighbours) -> list[Unplaced]:
     """Find the clusters that lie far from every reference, and hardly nearer to the best than to the next."""
-    corpus, sequences = placement.corpus, placement.corpus.sequences
+    corpus = placement.corpus
     entries, anchors, own_scores, species = _far_from_own_label(corpus)
-    references, scores = _with_own_anchor(*placement.hits(entries), anchors, own_scores)
-    best, best_score = references[:, 0], scores[:, 0]
-    labels = [corpus.paths[reference] for reference in best]
-    identity = align(sequences, sequences, entries, best).identity
-    share = sequences.share(entries, best, best_score)
-
-    runner_up = (scores * (corpus.labels[references] != corpus.labels[best, None])).max(axis=1, initial=0)
-    credit = PER_LEAD * np.log(np.maximum(best_score, UNRELATED) / np.maximum(runner_up, UNRELATED))
-    near = np.array([species.fits([entry]) == FITS_KNOWN_SPECIES for entry in entries], bool)
-    fit = identity + np.where(near | (best == anchors), credit, np.minimum(credit, MOST_CREDIT_TO_ANOTHER))
-    # Its real relatives may stand under a label above its own.
-    above = (corpus.shared_depth(entries, best) == corpus.depths[best]) & (best_score > 1.5 * own_scores)
-    above &= corpus.depths[best] < corpus.depths[entries]
-    fit[above | (share < REMOTE) | (best_score < UNRELATED)] = 0
-    paralog = np.array([*map(species.have_closer_copy, entries, labels, identity)])
-    foreign = (best_score < 1.5 * UNRELATED) | ((share < FOREIGN) & (best_score < 4 * UNRELATED))
+    hits = _best_hits(placement, species, entries, anchors, own_scores)
+    labels = [corpus.paths[best] for best in hits.references[:, 0]]
+    closer_copy = np.array([*map(species.closer_copy, entries, labels, hits.identity)])
 
     # What is plainly another label's ortholog joins no cluster.
-    unclear = np.flatnonzero((identity < FITS_PARALOG) | (fit == 0))
-    unplaced = []
+    unclear, unplaced = np.flatnonzero((hits.identity < FITS_PARALOG) | hits.no_ortholog), []
     for rows in (unclear[cluster] for cluster in _clusters(corpus, neighbours, entries[unclear])):
-        members = entries[rows].tolist()
-        duplicated = paralog[rows].mean() > 0.5 or species.have_expansion(members)
-        if np.median(fit[rows]) < (FITS_PARALOG if duplicated else species.fits(members)):
-            members = entries[rows[np.argsort(-share[rows], kind="stable")]].tolist()  # the most whole first
-            label = _fitting_label(corpus, references[rows], scores[rows])
-            unplaced.append(Unplaced(members, label, bool(foreign[rows].mean() > 0.5)))
+        members = entries[rows[np.argsort(-hits.share[rows], kind="stable")]].tolist()  # the most whole first
+        beaten_by = np.quantile(closer_copy[rows], 0.7)  # a database lacks many species' copies
+        # The lead of a plain paralog shows only which gene was duplicated.
+        fit = (hits.identity[rows] + hits.credit[rows] * (beaten_by <= FAR_CLOSER_COPY)) * ~hits.no_ortholog[
+            rows
+        ]
+        paralogs = beaten_by > CLOSER_COPY or species.have_expansion(members)
+        if np.median(fit) < (FITS_PARALOG if paralogs else species.fits(members)):
+            label = _fitting_label(corpus, hits.references[rows], hits.scores[rows])
+            unplaced.append(Unplaced(members, label, bool(hits.foreign[rows].mean() > 0.5)))
     return unplaced
+
+
+def find_among_unnamed(corpus: Corpus, neighbours: Neighbours, clades: Clades) -> list[Unplaced]:
+    """Find the clades that are remote from their label, and whose real relatives have a label above it."""
+    entries = np.flatnonzero(~clades.attached)
+    others = neighbours.entries[entries]
+    similarity = np.where(
+        clades.numbers[others] == clades.numbers[entries, None], -1, neighbours.similarity[entries]
+    )
+    to_own = np.where(corpus.sides(entries[:, None], others)[0], similarity, 0).max(axis=1)
+    nearest = others[np.arange(len(entries)), similarity.argmax(axis=1)]
+    above = corpus.shared_depth(entries, nearest) == corpus.depths[nearest]
+    above &= (to_own < LINKED) & (similarity.max(axis=1) > np.maximum(2 * to_own, ORTHOLOG))
+    found = defaultdict(list)
+    for entry, other in zip(entries[above].tolist(), nearest[above], strict=True):
+        if clades.sizes[entry] < len(corpus.members[corpus.paths[entry]]) / 2:
+            found[clades.numbers[entry], corpus.paths[other]].append(entry)
+    return [Unplaced(members, label, False) for (_, label), members in found.items()]
 
 
 def _far_from_own_label(corpus: Corpus) -> tuple[NDArray, NDArray, NDArray, Species]:
@@ -105,21 +94,40 @@ def _far_from_own_label(corpus: Corpus) -> tuple[NDArray, NDArray, NDArray, Spec
     anchors = np.array([corpus.anchors[corpus.paths[entry]] for entry in entries], int)
     aligned = align(corpus.sequences, corpus.sequences, entries, anchors)
     species = Species(corpus, entries, identity := aligned.identity)
-    far = corpus.sequences.share(entries, anchors, aligned.scores) < REMOTE
+    far = corpus.sequences.share(entries, anchors, aligned.scores) < 2 * REMOTE
     for row in np.flatnonzero(identity < FITS_PARALOG):
         # A few points more let a cluster that straddles the line stay whole.
         far[row] |= identity[row] < max(species.fits([entries[row]]), FITS) + 3
-        far[row] |= species.have_closer_copy(entries[row], corpus.paths[entries[row]], identity[row])
+        far[row] |= species.closer_copy(entries[row], corpus.paths[entries[row]], identity[row]) > CLOSER_COPY
     return entries[far], anchors[far], aligned.scores[far], species
 
 
-def _with_own_anchor(
-    references: NDArray, scores: NDArray, anchors: NDArray, own_scores: NDArray
-) -> list[NDArray]:
-    """Sort in the anchor of each entry's own label, which the search may have missed."""
-    references = np.column_stack([anchors, np.where(references == anchors[:, None], NONE, references)])
-    scores = np.column_stack([own_scores, scores]) * (references != NONE)
-    return best_first(scores, references, scores)
+def _best_hits(
+    placement: Placement, species: Species, entries: NDArray, anchors: NDArray, own_scores: NDArray
+) -> _BestHits:
+    corpus, sequences = placement.corpus, placement.corpus.sequences
+    found, scores = placement.hits(entries)
+    # The search may have missed the anchor of an entry's own label.
+    found = np.column_stack([anchors, np.where(found == anchors[:, None], NONE, found)])
+    scores = np.column_stack([own_scores, scores]) * (found != NONE)
+    found, scores = best_first(scores, found, scores)
+    best, score = found[:, 0], scores[:, 0]
+    aligned, share = align(sequences, sequences, entries, best), sequences.share(entries, best, score)
+    identity, covered = aligned.identity, aligned.spans / sequences.lengths[np.column_stack([entries, best])]
+
+    runner_up = (scores * (corpus.labels[found] != corpus.labels[best, None])).max(axis=1, initial=0)
+    credit = PER_LEAD * np.log(np.maximum(score, UNRELATED) / np.maximum(runner_up, UNRELATED))
+    near = np.array([species.fits([entry]) == FITS_NEAR_SPECIES for entry in entries], bool)
+    credit = np.where(near | (best == anchors), credit, np.minimum(credit, MOST_CREDIT_TO_ANOTHER))
+
+    one_domain = (covered.max(axis=1) < 0.5) & (aligned.matched < DOMAIN) & (identity < FITS_PARALOG)
+    in_part = (covered.min(axis=1) < 0.4) & (identity < 50)
+    # A curator may have found that no subtype fits a close relative.
+    parents = {label[:depth] for label in corpus.subtypes for depth in range(len(label))}
+    above = np.array([corpus.paths[one] in parents for one in best], bool) & (score > 1.5 * own_scores)
+    no_ortholog = above | one_domain | in_part | (share < REMOTE) | (score < UNRELATED)
+    foreign = one_domain | (score < 1.5 * UNRELATED) | ((share < FOREIGN) & (score < 4 * UNRELATED))
+    return _BestHits(found, scores, identity, share, credit, no_ortholog, foreign)
 
 
 def _clusters(corpus: Corpus, neighbours: Neighbours, entries: NDArray) -> list[NDArray[np.intp]]:

@@ -10,9 +10,10 @@
 from .search import MOST_HITS, Hits, best_first, search
 from .sequences import NONE, Sequences
 from .smith_waterman import Alignments, align, local_scores
-from .trees import distances, neighbour_joining, stack
+from .trees import GAP, distances, neighbour_joining, stack
 
 __all__ = [
+    "GAP",
     "MOST_HITS",
     "NONE",
     "Alignments",

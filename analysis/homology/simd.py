@@ -20,9 +20,11 @@ class _Vector(types.Type):
 
 _VECTOR = _Vector("scores")
 register_model(_Vector)(lambda manager, kind: models.PrimitiveModel(manager, kind, _LANES))
-_intrinsic: Callable[[Callable], Any] = (
-    intrinsic  # it drops the first parameter, which confuses a type checker
-)
+
+
+def _intrinsic(define: Callable) -> Any:
+    """numba drops the first parameter, which a type checker cannot know."""
+    return intrinsic(define)
 
 
 @_intrinsic

@@ -13,6 +13,7 @@ from gpcrwatch.sources.files import read_proteins
 
 from ..measure import GPCRWATCH, print_table
 from .fitting import fit
+from .gene_trees import gene_trees
 from .lineages import MARGINS, lineages_of, plant_lineages, quarter_of_genera
 from .planting import Truth, gpcrdb, one_family, other_class, other_family, plant, swissprot_sets, tenfold
 from .rivals import References, Rivals, diamond, timed
@@ -32,13 +33,13 @@ from .scoring import (
     share_planted,
 )
 
-__all__ = ["accuracy", "fit", "lineages", "main", "non_receptors", "speed", "stability"]
+__all__ = ["accuracy", "fit", "gene_trees", "lineages", "main", "non_receptors", "speed", "stability"]
 
 SEEDS = (201, 202, 203)  # the audit was developed on seeds 0 to 9
 
 
 def main(data: Path) -> None:
-    for part in (lineages, accuracy, non_receptors, stability, speed):
+    for part in (lineages, accuracy, non_receptors, stability, gene_trees, speed):
         part(data)
 
 

@@ -36,7 +36,7 @@ def test_the_search_agrees_with_an_exhaustive_one_on_both_sides_of_a_group():
     for side, wanted in enumerate([groups[:, None] == groups, groups[:, None] != groups]):
         assert np.take_along_axis(wanted, hits[:, side], axis=1)[hits[:, side] >= 0].all()
         best = (shared * wanted).argmax(axis=1)
-        assert (hits[:, side] == best[:, None]).any(axis=1).mean() > 0.99
+        assert (hits[:, side] == best[:, None]).any(axis=1).mean() > 0.97
 
 
 def test_a_close_relative_is_found_among_more_holders_than_are_visited():

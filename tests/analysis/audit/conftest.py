@@ -28,11 +28,31 @@ class Database(dict):
         own = {"key": key, "accession": "", "entry_name": key, "species": "", "sequence": sequence}
         self[key] = self[source]._replace(**own | fields)
 
+    def lineage(self, name, source, size, apart=0.3, **fields):
+        """Add a clade whose members are about 80% identical to each other, one for each of its species."""
+        self.derive("ancestor", source, apart)
+        for number in range(size):
+            self.derive(f"{name}{number}", "ancestor", 0.1, **{"species": f"Piscis {number}"} | fields)
+        del self["ancestor"]
+        return {f"{name}{number}" for number in range(size)}
+
     def audit(self, kind=None, **options):
         return [one for one in audit(list(self.values()), **options) if kind in (None, one.kind)]
 
     def mislabels(self, **options):
-        return {one.members[0]: one.proposed for one in self.audit("mislabel", **options)}
+        return {key: one.proposed for one in self.audit("mislabel", **options) for key in one.members}
+
+
+def assert_no_finding_rests_on_another(findings, references=("_human",)):
+    """Proteins must be keyed by their entry names. A reference stays evidence even if it has a copy."""
+    listed = {key for one in findings for key in one.members if not key.endswith(references)}
+    for finding in findings:
+        evidence = finding.evidence
+        shown = {one.entry_name for one in evidence.neighbours + evidence.hits}
+        shown |= {leaf.name for leaf in evidence.tree.leaves} if evidence.tree else set()
+        assert shown & listed <= set(finding.members)
+    about_labels = [key for one in findings if one.kind != "conflicting_copies" for key in one.members]
+    assert len(about_labels) == len(set(about_labels))
 
 
 @pytest.fixture

@@ -1,14 +1,22 @@
 import pytest
+from pydantic import TypeAdapter
 
 from gpcrwatch.analysis.audit import audit
+from gpcrwatch.records.evidence import Evidence
 
 
-def test_the_untouched_sample_has_one_outlier_and_no_mislabel(sample):
-    assert [(one.kind, one.members) for one in audit(sample)] == [
-        ("outlier", ("gpr1_caeel",)),
-        ("no_subtype_fits", ("acm1_caeel",)),
-        ("not_judged", ()),
-    ]
+def test_in_the_untouched_sample_only_worms_and_flies_are_listed(sample):
+    listed = {key: one.kind for one in audit(sample) for key in one.members}
+    unfit = (
+        "acm1_caeel",
+        "acm2_caeel",
+        "acm3_caeel",
+        "grm1_caeel",
+        "acm1_drome",
+        "5ht2a_drome",
+        "5ht2b_drome",
+    )
+    assert listed == {"gpr1_caeel": "outlier"} | dict.fromkeys(unfit, "no_subtype_fits")
 
 
 @pytest.mark.parametrize("wrong", ["adrb1", "drd2", "pth1r"], ids=["sibling", "family", "class"])
@@ -89,8 +97,16 @@ def test_the_evidence_lets_a_curator_decide(database):
     assert neighbours["adrb1_human"].identity < 60
     assert [vote.labels for vote in finding.evidence.votes] == [right] * 3
 
-    points = finding.evidence.family_map
-    assert finding.evidence.map_axes == ("Similarity to ADRB1", "Similarity to ADRB2")
-    assert len(points) <= 60
-    assert {point.role for point in points} == {"suspect", "label", "proposed", "other"}
-    assert all((point.y > point.x) == (point.role != "label") for point in points if point.role != "other")
+    assert [hit.entry_name for hit in finding.evidence.hits[:2]] == ["adrb2_human", "adrb1_human"]
+
+    tree = finding.evidence.tree
+    leaves = {leaf.name: leaf for leaf in tree.leaves}
+    assert [leaves[name].role for name in ("adrb2_mouse", "adrb1_human")] == ["member", "reference"]
+    sisters = [
+        leaf.name
+        for leaf, parent in zip(tree.leaves, tree.parents, strict=False)
+        if parent == tree.parents[0]
+    ]
+    assert sisters == ["adrb2_mouse", "adrb2_rat"]
+    assert tree.rows[[*leaves].index("adrb2_human")] == database["adrb2_human"].sequence
+    assert len(TypeAdapter(Evidence).dump_json(finding.evidence, exclude_defaults=True)) < 8000

@@ -12,7 +12,7 @@ from ..records.evidence import GeneTree
 from ..records.labels import LabelPath
 from .svg import Scale, figure, path, round_ticks, short, tag, text
 
-WIDTH, BRANCHES, ROW = 520, 130, 17
+WIDTH, BRANCHES, ROW = 500, 130, 17
 
 
 def draw(tree: GeneTree, mark: Callable[[LabelPath], str]) -> Markup:

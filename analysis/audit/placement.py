@@ -9,7 +9,7 @@ from .corpus import Corpus
 
 UNRELATED = 70  # an alignment score that unrelated proteins seldom reach
 REMOTE = 0.15  # the share of the self-scores that is too low for a subtype
-MOST_SEARCHED = 20_000  # members of broad families
+MOST_SEARCHED, MOST_OF_A_FAMILY = 20_000, 500  # members of broad families
 
 
 class Placement:
@@ -22,7 +22,8 @@ class Placement:
             chosen = [corpus.representatives(label) for label in labels]
         else:  # no one member stands for a broad family
             labels = [label for label in labels if not corpus.is_rare(label)] or labels
-            chosen = [corpus.members[label][: 1 + MOST_SEARCHED // len(labels)] for label in labels]
+            quota = min(1 + MOST_SEARCHED // len(labels), MOST_OF_A_FAMILY)
+            chosen = [corpus.members[label][:quota] for label in labels]
         self._entries = np.unique(np.concatenate(chosen))
         self._references = Sequences([corpus.sequences.texts[entry] for entry in self._entries.tolist()])
         self._searched = np.zeros(len(corpus), bool)

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from ..kmers import in_batches
 from ..residues import BLOSUM62_CODES, OTHER
 from .sequences import NONE, Sequences
-from .simd import LANES, add, broadcast, highest, load, maximum
+from .simd import LANES, add, broadcast, highest, load, maximum, store
 from .smith_waterman import ZERO, local_scores
 
 FEWEST_HITS, MOST_HITS = 4, 12  # references aligned to one query
@@ -71,21 +71,29 @@ def best_first(merit: NDArray, *tables: NDArray) -> list[NDArray]:
 
 @njit(cache=True, nogil=True)
 def _gapless_scores(query: NDArray, codes: NDArray, starts: NDArray, targets: NDArray) -> NDArray:
-    """Give the best score on any one diagonal, walking a band of diagonals at a time."""
+    """Add up the best gapless scores of three diagonals, walking a band of diagonals at a time."""
     width = len(query) + 2 * _BAND
     profile = np.full((OTHER + 1) * width, ZERO, np.int16)
     for residue in range(OTHER + 1):
         for at in range(len(query)):
             profile[residue * width + _BAND + at] = BLOSUM62_CODES[residue, query[at]]
-    scores = np.empty(len(targets), np.int32)
+    scores, peaks = np.empty(len(targets), np.int32), np.empty(_BAND, np.int16)
     for row in range(len(targets)):
-        target, best = codes[starts[targets[row]] : starts[targets[row] + 1]], broadcast(ZERO)
+        target = codes[starts[targets[row]] : starts[targets[row] + 1]]
+        first = second = third = ZERO
         for offset in range(-len(target), len(query), _BAND):
-            a = b = c = d = broadcast(ZERO)
+            a = b = c = d = peak_a = peak_b = peak_c = peak_d = broadcast(ZERO)
             for at in range(max(0, -offset - _BAND), min(len(target), len(query) - offset)):
                 start = target[np.uint64(at)] * width + _BAND + offset + at
                 a, b = add(a, load(profile, start)), add(b, load(profile, start + LANES))
                 c, d = add(c, load(profile, start + 2 * LANES)), add(d, load(profile, start + 3 * LANES))
-                best = maximum(best, maximum(maximum(a, b), maximum(c, d)))
-        scores[row] = highest(best) - ZERO
+                peak_a, peak_b = maximum(peak_a, a), maximum(peak_b, b)
+                peak_c, peak_d = maximum(peak_c, c), maximum(peak_d, d)
+            for part, vector in enumerate((peak_a, peak_b, peak_c, peak_d)):
+                if highest(vector) > third:
+                    store(peaks, part * LANES, vector)
+                    for peak in peaks[part * LANES : (part + 1) * LANES]:
+                        third = max(third, min(second, peak))
+                        first, second = max(first, peak), max(second, min(first, peak))
+        scores[row] = first + second + third - 3 * ZERO
     return scores

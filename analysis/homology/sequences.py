@@ -17,7 +17,7 @@ class Sequences:
     """Sequences by number. Each row of `ones` is compared with the same row of `others`."""
 
     def __init__(self, texts: Sequence[str]) -> None:
-        self.texts, self.encoded = texts, encode(texts)
+        self.texts, self.encoded = list(texts), encode(texts)
         self.lengths = self.encoded.lengths
         self._words, self_scores = _read(*self.encoded)
         self.self_scores = np.clip(self_scores, 1, HIGHEST_SCORE)  # which no alignment exceeds

@@ -1,4 +1,4 @@
-"""Local alignment of many pairs (Smith and Waterman 1981), some fifty times as fast as Biopython's.
+"""Local alignment of many pairs (Smith and Waterman 1981), tens of times as fast as by Biopython.
 
 The query is striped across the lanes of a vector (Farrar 2007), and gaps that cross lanes are settled by a
 prefix scan (Daily 2016). Only scores are kept; the traceback works out which step made each one.

@@ -67,7 +67,7 @@ def _unrooted(between: NDArray) -> list[dict[int, float]]:
     edges: list[dict[int, float]] = [{} for _ in nodes]
 
     def connect(one: int, other: int, length: float) -> None:
-        edges[one][other] = edges[other][one] = max(float(length), 0.0)
+        edges[one][other] = edges[other][one] = max(0.0, float(length))
 
     while (count := len(nodes)) > 2:
         remoteness = between.sum(axis=1) / (count - 2)

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -79,13 +79,10 @@ class Comparer:
         )
 
         nearest = np.hstack([fitted[:, :OWN_ALIGNED], fitted[:, OWN : OWN + OTHERS_ALIGNED]])
-        hits = self._hits.references[rows]
-        repeated = (hits[:, :, None] == nearest[:, None]).any(axis=2)
-        aligned = np.hstack([nearest, np.where(usable(entries[:, None], hits) & ~repeated, hits, NONE)])
-        scores = np.hstack([self._scores(entries, nearest), self._hits.scores[rows]])
-        aligned, scores = best_first(scores, aligned, scores)
+        aligned, scores = self._aligned(rows, nearest, usable)
         agrees, contradicts = corpus.sides(entries[:, None], aligned)
 
+        # A neighbour's merit is its label's support, and for remote ones its score.
         same_label = corpus.labels[aligned][:, :, None] == corpus.labels[fitted][:, None]
         merit = (same_label * weights[:, None]).sum(axis=2) + np.log1p(scores) / 2
         by_merit, eligible = best_first(merit, aligned, contradicts)
@@ -93,32 +90,28 @@ class Comparer:
 
         def side(labels: list[LabelPath | None], support: NDArray, under: NDArray) -> Side:
             found, best = first(aligned, under, OWN_ALIGNED), first(scores, under, OWN_ALIGNED).clip(0)
-            references = np.array(
-                [self._reference(*each, usable) for each in zip(entries, labels, strict=True)], np.int32
-            )
+            references = np.array([*map(partial(self._reference, usable), entries, labels)], np.int32)
             references = np.where(references == NONE, found[:, 0], references)
-            has_species = [
-                self._has_species(*each, usable) for each in zip(entries, labels, references, strict=True)
-            ]
-            return Side(
-                support,
-                found,
-                best,
-                references,
-                self._scores(entries, references[:, None])[:, 0],
-                np.array(has_species, bool),
+            reference_scores = self._scores(entries, references[:, None])[:, 0]
+            has_species = np.array(
+                [*map(partial(self._has_species, usable), entries, labels, references)], bool
             )
+            return Side(support, found, best, references, reference_scores, has_species)
 
-        return Comparisons(
-            entries,
-            rivals,
-            side([corpus.audited[entry] for entry in entries], weights[:, :OWN].sum(axis=1), agrees),
-            side(
-                [None if rival == NONE else corpus.names[rival] for rival in rivals],
-                (weights * (corpus.labels[fitted] == rivals[:, None])).sum(axis=1),
-                contradicts & (corpus.labels[aligned] == rivals[:, None]),
-            ),
+        own = side([corpus.audited[entry] for entry in entries], weights[:, :OWN].sum(axis=1), agrees)
+        rival = side(
+            [None if label == NONE else corpus.names[label] for label in rivals],
+            (weights * (corpus.labels[fitted] == rivals[:, None])).sum(axis=1),
+            contradicts & (corpus.labels[aligned] == rivals[:, None]),
         )
+        return Comparisons(entries, rivals, own, rival)
+
+    def _aligned(self, rows: NDArray, nearest: NDArray, usable: Counts) -> list[NDArray]:
+        """Give the nearest neighbours and the best hits together, best first, and their scores."""
+        entries, hits = self.entries[rows], self._hits.references[rows]
+        new = usable(entries[:, None], hits) & (hits[:, :, None] != nearest[:, None]).all(axis=2)
+        scores = np.hstack([self._scores(entries, nearest), self._hits.scores[rows]])
+        return best_first(scores, np.hstack([nearest, np.where(new, hits, NONE)]), scores)
 
     def _most_named(self, entries: NDArray, favourites: NDArray) -> NDArray[np.int32]:
         """A clade has one rival: the label of most of its members' favourites."""
@@ -128,7 +121,7 @@ class Comparer:
         winners = {clade: (+count).most_common(1) or [(NONE, 0)] for clade, count in votes.items()}
         return np.array([winners[clade][0][0] for clade in self._clades[entries]], np.int32)
 
-    def _reference(self, entry: int, label: LabelPath | None, usable: Counts) -> int:
+    def _reference(self, usable: Counts, entry: int, label: LabelPath | None) -> int:
         if label is None:
             return NONE
         others = self._representatives(label)
@@ -137,11 +130,10 @@ class Comparer:
         others = others[usable(np.array([entry]), others)]
         return others[self.corpus.similarity(entry, others).argmax()] if len(others) else NONE
 
-    def _has_species(self, entry: int, label: LabelPath | None, reference: int, usable: Counts) -> bool:
+    def _has_species(self, usable: Counts, entry: int, label: LabelPath | None, reference: int) -> bool:
         corpus = self.corpus
-        others = corpus.by_species.get((label or (), corpus.proteins[entry][0].species), [])[
-            :MOST_OF_A_SPECIES
-        ]
+        species = corpus.proteins[entry][0].species
+        others = corpus.by_species.get((label or (), species), [])[:MOST_OF_A_SPECIES]
         if others in ([], [entry]):
             return False
         others = np.array(others)[usable(np.array([entry]), np.array(others))]

@@ -40,6 +40,8 @@ def audit(
     gatherer = EvidenceGatherer(diagnosis)
     kinds = (mislabels, conflicting_copies, outliers, no_subtype_fits, inseparable_labels, fragments)
     findings = [finding for kind in kinds for finding in kind(diagnosis, gatherer)]
-    findings += not_judged(proteins, diagnosis)
+    findings += not_judged(
+        [one for one in proteins if trusted.get(one.key, one.labels) == one.labels], diagnosis
+    )
     advance(TASK, STAGES, STAGES)
     return sorted(findings, key=worst_first)

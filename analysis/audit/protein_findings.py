@@ -35,12 +35,8 @@ def mislabels(diagnosis: Diagnosis, gatherer: EvidenceGatherer) -> Iterator[Find
         each = _contrasts(gatherer, members, rival.best[rows], own.best[rows])
         summary = f"Probably {proposed[depth]}, not {label[depth]}: {_subject(corpus, members)} {each[0]}."
         score = round(float(chances[rows].mean()), 3)
-        yield _of_group(
-            Finding(FindingKind.MISLABEL, (), label, proposed, score, summary, evidence),
-            corpus,
-            members,
-            each,
-        )
+        finding = Finding(FindingKind.MISLABEL, (), label, proposed, score, summary, evidence)
+        yield _with_members(finding, corpus, members, each)
 
 
 def no_subtype_fits(diagnosis: Diagnosis, gatherer: EvidenceGatherer) -> Iterator[Finding]:
@@ -58,12 +54,8 @@ def no_subtype_fits(diagnosis: Diagnosis, gatherer: EvidenceGatherer) -> Iterato
             f" The deepest label that fits is {proposed[-1]}." if proposed else " No other label fits either."
         )
         score = round(1 - max((one.identity for one in evidence.hits), default=0) / 100, 3)
-        yield _of_group(
-            Finding(FindingKind.NO_SUBTYPE_FITS, (), label, proposed, score, summary, evidence),
-            corpus,
-            members,
-            each,
-        )
+        finding = Finding(FindingKind.NO_SUBTYPE_FITS, (), label, proposed, score, summary, evidence)
+        yield _with_members(finding, corpus, members, each)
 
 
 def outliers(diagnosis: Diagnosis, gatherer: EvidenceGatherer) -> Iterator[Finding]:
@@ -92,7 +84,7 @@ def fragments(diagnosis: Diagnosis, gatherer: EvidenceGatherer) -> Iterator[Find
             yield Finding(FindingKind.FRAGMENT, (protein.key,), protein.labels, (), score, summary, evidence)
 
 
-def _of_group(finding: Finding, corpus: Corpus, members: list[int], each: list[str]) -> Finding:
+def _with_members(finding: Finding, corpus: Corpus, members: list[int], each: list[str]) -> Finding:
     rows = [
         (protein.key, f"It is {text}.")
         for entry, text in zip(members, each, strict=True)
@@ -116,11 +108,7 @@ def _relatives(label: LabelPath, side: Side, row: int) -> Relatives:
 
 
 def _contrasts(
-    gatherer: EvidenceGatherer,
-    members: list[int],
-    ones: NDArray,
-    others: NDArray,
-    joint: str = "but",
+    gatherer: EvidenceGatherer, members: list[int], ones: NDArray, others: NDArray, joint: str = "but"
 ) -> list[str]:
     """Say for each member how like its entry among `ones` it is, and how like its entry among `others`."""
     pairs = [
@@ -154,11 +142,6 @@ def _votes(label: LabelPath, proposed: LabelPath, own: Side, rival: Side, row: i
     votes = []
     for model, outputs in models.items():
         keep, change = (max(float(output[row]), 0) for output in outputs)
-        votes.append(
-            Vote(
-                model,
-                proposed if change > keep else label,
-                round(max(keep, change) / (keep + change or 1), 2),
-            )
-        )
+        share = max(keep, change) / (keep + change or 1)
+        votes.append(Vote(model, proposed if change > keep else label, round(share, 2)))
     return tuple(votes)

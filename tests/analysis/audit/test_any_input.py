@@ -18,11 +18,12 @@ PIECES = [
     "XXXXXX",
     "A" * 40,
 ]
+LABELS = st.lists(st.sampled_from("ab"), max_size=3).map(tuple)
 ANY_PROTEIN = st.builds(
     Protein,
     key=st.just(""),
     species=st.sampled_from(["", HUMAN, "Mus musculus"]),
-    labels=st.lists(st.sampled_from("ab"), max_size=3).map(tuple),
+    labels=LABELS,
     sequence=st.lists(st.sampled_from(PIECES), max_size=4).map("".join),
     reviewed=st.sampled_from([None, True, False]),
 )
@@ -47,7 +48,18 @@ def test_odd_sets_give_sound_findings_in_any_order(proteins):
     labels = {protein.key: protein.labels for protein in proteins}
     for finding in findings:
         assert 0 <= finding.score <= 1
+        assert len(finding.member_summaries) == len(finding.members) * (len(finding.members) > 1)
         assert not finding.members or labels[finding.members[0]] == finding.label
+
+
+@settings(max_examples=40)
+@given(st.lists(st.tuples(ANY_PROTEIN, st.none() | LABELS), max_size=25))
+def test_a_trusted_protein_is_never_listed_for_its_label(rows):
+    proteins = [protein._replace(key=f"p{row}") for row, (protein, _) in enumerate(rows)]
+    trusted = {f"p{row}": label for row, (_, label) in enumerate(rows) if label is not None}
+    findings = audit([Protein("first", labels=("a",), sequence="M"), *proteins], trusted=trusted)
+    about_labels = [one for one in findings if one.kind in ("mislabel", "outlier", "no_subtype_fits")]
+    assert not trusted.keys() & {key for one in about_labels for key in one.members}
 
 
 def test_findings_depend_on_neither_row_order_nor_keys(database):

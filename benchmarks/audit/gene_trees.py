@@ -2,7 +2,7 @@
 
 import io
 import tempfile
-from collections import Counter
+from collections import defaultdict
 from pathlib import Path
 
 import numpy as np
@@ -15,24 +15,35 @@ from gpcrwatch.records.proteins import HUMAN
 from gpcrwatch.sources.files import read_proteins
 
 from ..measure import print_table, run
+from .planting import gpcrdb
 
 RECEPTORS, ORTHOLOGS, MEMBERS = 12, 5, 6  # in one tree
 
 
-def gene_trees(data, seed=201, count=30):
+def gene_trees(data, seed=201):
     proteins = {one.key: one for one in read_proteins(data / "gpcrdb" / "all-species.tsv.gz")}
     findings = [one for one in audit(list(proteins.values())) if one.members]
-    rng, rows = np.random.default_rng(seed), []
-    for finding in (findings[at] for at in sorted(rng.choice(len(findings), count, replace=False))):
+    rng = np.random.default_rng(seed)
+    drawn = [findings[at] for at in sorted(rng.choice(len(findings), 30, replace=False))]
+    report("30 random findings", drawn, proteins, data, rng)
+    report("every mislabel", [one for one in findings if one.kind == "mislabel"], proteins, data, rng)
+
+
+def report(title, findings, proteins, data, rng):
+    truth = gpcrdb(data)
+    scored = {one.key for row, one in enumerate(truth.proteins) if row not in truth.unscored}
+    rows, tally = [], defaultdict(lambda: np.zeros(2, int))
+    for finding in findings:
         chosen = [proteins[key] for key in finding.members[:MEMBERS]]
         chosen += [one for one in context(chosen[0], finding, proteins, rng) if one not in chosen]
         result, sisters = check(finding, chosen)
         name, proposed = chosen[0].entry_name, "".join(finding.proposed[-1:])
         rows.append([name, len(finding.members), finding.kind, finding.label[-1], proposed, sisters, result])
+        tally[finding.kind, result] += [1, len(scored.intersection(finding.members))]
     header = ["First protein", "Proteins", "Kind", "Label", "Proposed", "Human sisters", "Result"]
-    print_table(f"Audit: {count} findings against MAFFT and FastTree", header, rows)
-    tally = sorted(Counter((row[2], row[-1]) for row in rows).items())
-    print_table("Audit: how many hold", ["Kind", "Result", "Findings"], [[*key, n] for key, n in tally])
+    print_table(f"Audit: {title} against MAFFT and FastTree", header, rows)
+    header = ["Kind", "Result", "Findings", "Their proteins that single swaps score"]
+    print_table("Audit: how many hold", header, [[*key, *tally[key]] for key in sorted(tally)])
 
 
 def context(protein, finding, proteins, rng):

@@ -8,7 +8,6 @@ from functools import cached_property
 
 import numpy as np
 import scipy.linalg
-from cleanlab.filter import find_label_issues
 from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import KFold
@@ -126,6 +125,8 @@ def _numbered(labels):
 
 
 def _by_cleanlab(names, given, chances):
+    from cleanlab.filter import find_label_issues  # refitting and the tests do without it
+
     with warnings.catch_warnings(action="ignore"):  # it warns of every rare label
         issues = find_label_issues(given, chances, n_jobs=1)
     return {int(row): names[chances[row].argmax()] for row in np.flatnonzero(issues)}

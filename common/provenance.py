@@ -15,7 +15,6 @@ _LIBRARIES = (
     "imbalanced-learn",
     "numba",
     "numpy",
-    "pyopal",
     "scikit-learn",
     "scipy",
 )

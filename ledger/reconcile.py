@@ -50,8 +50,8 @@ def reconcile(
 ) -> Reconciled:
     """`earlier` and `decisions` come oldest first. `raised` is None when the step did not look.
 
-    A confirmation stands until upstream acts, whether or not it is raised again. So does every finding
-    that nobody looked at.
+    A confirmation stands until upstream acts, whether or not it is raised again. So does a dismissal
+    that the audit has learnt from, and every finding that nobody looked at.
     """
     ledger = _Ledger(earlier, decisions, present)
     pending = [each for each in earlier if each.outcome is None]
@@ -61,7 +61,7 @@ def reconcile(
         key = next(key for key in _keys(each, forebear, present.source) if key and key not in findings)
         findings[key] = replace(each, key=key, carried=False)
     claims = {claim for each in findings.values() for claim in _claims(each)}
-    for each in (*(ledger.unanswered(pending) if raised is None else ()), *ledger.confirmed()):
+    for each in (*(ledger.unanswered(pending) if raised is None else ()), *ledger.decided()):
         if (claim := _claims(each)[0]) not in claims:
             claims.add(claim)
             findings[each.key] = _joined(findings[each.key], each) if each.key in findings else each
@@ -72,6 +72,26 @@ def reconcile(
             for each in pending
         },
     )
+
+
+def trusted_labels(decisions: Sequence[Decision], present: Present) -> dict[str, LabelPath]:
+    """By key, the label that a curator last gave a protein, unless upstream has since given it a third."""
+    trusted = {}
+    for each in (each for each in decisions if each.protein and KINDS[each.kind].about_label):
+        protein = present.protein(each.kind, present.timeline.key(each.protein, each.release_id))
+        judged, chosen = (
+            present.timeline.path(path, each.release_id) for path in (each.label, _vouched(each))
+        )
+        if protein and each.sequence == digest(protein.sequence).hex() and protein.labels in (judged, chosen):
+            trusted[protein.key] = chosen
+    return {key: path for key, path in trusted.items() if path}
+
+
+def _vouched(decision: Decision) -> LabelPath:
+    """Withdrawing a flag says nothing for the label."""
+    if decision.action == Action.DISMISS and decision.protein and decision.kind != FindingKind.FLAGGED:
+        return decision.label if KINDS[decision.kind].about_label else ()
+    return decision.right_path if decision.action == Action.CONFIRM else ()
 
 
 def status_of(finding: TrackedFinding, releases: Sequence[int | None]) -> Status:
@@ -127,12 +147,12 @@ class _Ledger:
         )
         return replace(finding, status=status_of(finding, self._present.releases))
 
-    def confirmed(self) -> Iterator[TrackedFinding]:
-        """One finding for each confirmation that upstream has yet to act on."""
+    def decided(self) -> Iterator[TrackedFinding]:
+        """One finding for each confirmation that upstream has yet to act on, and each label vouched for."""
         for claim in self._decisions:
             protein = self._protein(claim)
             decision = protein and self._in_force(claim, protein)
-            if not (protein and decision and decision.action == Action.CONFIRM):
+            if not (protein and decision and (decision.action == Action.CONFIRM or _vouched(decision))):
                 continue
             if not self._is_fixed(claim.kind, decision.protein, decision, decision.label, decision.proposed):
                 yield self._restated(claim, protein, decision)

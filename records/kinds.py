@@ -66,7 +66,7 @@ KINDS = {
     ),
     FindingKind.NO_SUBTYPE_FITS: Kind(
         "No subtype fits",
-        "Another subtype would be just as wrong. Confirm to propose the parent level instead.",
+        "Another subtype would be just as wrong. Confirm to propose the deepest label that fits.",
         ChangeKind.RELABELLED,
     ),
     FindingKind.INSEPARABLE_LABELS: Kind(

@@ -15,9 +15,10 @@ def run(inputs: Inputs) -> Product:
     # UniProt's other proteins are there to train the screen.
     proteins = [protein for protein in inputs.proteins if protein.is_gpcr or release.source != UNIPROT]
     try:
-        return Product(
-            invalid + audit(proteins, reference_species=settings.reference_species, seed=settings.seed)
+        found = audit(
+            proteins, reference_species=settings.reference_species, seed=settings.seed, trusted=inputs.trusted
         )
+        return Product(invalid + found)
     except TooLittleData as reason:
         if not invalid:
             raise
@@ -31,4 +32,5 @@ STEP = Step(
     most_cards=200,
     run=run,
     settings=("seed", "reference_species"),
+    learns=True,
 )

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from ..records.findings import Finding
+from ..records.labels import LabelPath
 from ..records.proteins import Protein, Release
 from ..records.report import Results, StepInfo
 from ..records.settings import AnalysisSettings
@@ -24,6 +25,7 @@ class Inputs:
     uniprot: "Uniprot | None"  # for look-ups; None when that source is not polled
     snapshot: Snapshot
     partner: Snapshot | None
+    trusted: Mapping[str, LabelPath] = field(default_factory=dict)  # for a step that `learns`
 
     @cached_property
     def release(self) -> Release:
@@ -60,3 +62,4 @@ class Step(StepInfo):
     applies_to: Callable[[str], bool] = lambda _: True  # a source
     partners: Mapping[str, str] = field(default_factory=dict)  # for a source, the other one that it draws on
     settings: tuple[str, ...] = ("seed",)  # those that its results depend on
+    learns: bool = False  # from curators' decisions on labels, so it runs again after one

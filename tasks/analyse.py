@@ -11,7 +11,7 @@ from sqlmodel import Session
 
 from ..common.errors import TooLittleData
 from ..common.progress import waiting
-from ..common.provenance import fingerprint, versions
+from ..common.provenance import versions
 from ..records.kinds import KINDS
 from ..records.ledger import TrackedFinding, with_proteins
 from ..records.proteins import scope_changed, source_title
@@ -25,7 +25,7 @@ from ..storage.database import Database
 from ..storage.tables import Analysis, Snapshot
 from .plan import Job, settings_of
 from .snapshot import keeping_response
-from .tracking import record_findings
+from .tracking import record_findings, trusted_in
 
 log = logging.getLogger(__name__)
 
@@ -45,8 +45,9 @@ def analyse(job: Job, workspace: Workspace) -> None:
         with database.read() as session:
             snapshot = session.get_one(Snapshot, job.snapshot_id)
             partner = session.get_one(Snapshot, job.partner_id) if job.partner_id else None
+            trusted = trusted_in(session, snapshot) if STEPS[job.step].learns else {}
         uniprot = workspace.uniprot
-        inputs = Inputs(database, workspace.settings, uniprot, snapshot, partner)
+        inputs = Inputs(database, workspace.settings, uniprot, snapshot, partner, trusted)
         task = f"{job.step} on {source_title(snapshot.source)} {snapshot.label}"
         try:
             with (
@@ -75,7 +76,7 @@ def save(job: Job, inputs: Inputs, product: Product, state: StepState) -> None:
         arrival_id=job.snapshot_id,
         state=state,
         note=product.note,
-        fingerprint=fingerprint(settings),
+        fingerprint=job.fingerprint(settings),
         finished_at=datetime.now(UTC),
         settings=settings,
         versions=versions(),

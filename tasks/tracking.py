@@ -4,18 +4,19 @@ from collections.abc import Sequence
 from datetime import UTC, datetime
 from functools import cache, partial
 
-from sqlmodel import Session, select
+from sqlmodel import Session, col, select
 
-from ..ledger.reconcile import Present, reconcile
+from ..ledger.reconcile import Present, reconcile, trusted_labels
 from ..ledger.timeline import Timeline
 from ..records.kinds import FindingKind
-from ..records.ledger import Action, TrackedFinding
+from ..records.labels import LabelPath
+from ..records.ledger import Action, Decision, TrackedFinding
 from ..records.proteins import Protein
 from ..records.report import StepState
 from ..steps import FLAGS, STEPS
 from ..steps.step import Step
 from ..storage.analyses import analyses
-from ..storage.decisions import decisions_of
+from ..storage.decisions import decisions_of, load_decisions
 from ..storage.findings import clear_outcomes, earlier_findings, releases_of, save_findings, save_outcomes
 from ..storage.publications import owe_report
 from ..storage.releases import before, latest_snapshots, protein_by_key
@@ -38,11 +39,7 @@ def record_findings(session: Session, analysis: Analysis, raised: Sequence[Track
         release = releases_of(analysis, kind)[0]
         return protein_by_key(session, release, key) if release else None
 
-    decisions = [
-        each._replace(release_id=each.release_id or histories[0][0])
-        for each in decisions_of(session, analysis.source, analysis.step)
-        if each.release_id is None or each.release_id in timeline.releases
-    ]
+    decisions = _within(histories, decisions_of(session, analysis.source, analysis.step))
     present = Present(
         analysis.source, releases, None if analysis.baseline else analysis.arrival_id, timeline, protein
     )
@@ -51,6 +48,29 @@ def record_findings(session: Session, analysis: Analysis, raised: Sequence[Track
     save_outcomes(session, outcomes, analysis.arrival_id)
     if any(each.is_new for each in findings):
         owe_report(session, analysis.arrival_id)
+
+
+def trusted_in(session: Session, snapshot: Snapshot) -> dict[str, LabelPath]:
+    """The labels that curators vouch for in a release, by key."""
+    histories = [followed(session, snapshot)]
+    decisions = _within(histories, load_decisions(session, col(DecisionRow.source) == snapshot.source))
+    timeline = Timeline(histories, partial(changes_between, session))
+    present = Present(
+        snapshot.source,
+        (snapshot.id,),
+        None,
+        timeline,
+        lambda _, key: protein_by_key(session, snapshot.id, key),
+    )
+    return trusted_labels(decisions, present)
+
+
+def _within(histories: Sequence[list[int]], decisions: Sequence[Decision]) -> list[Decision]:
+    return [
+        each._replace(release_id=each.release_id or histories[0][0])
+        for each in decisions
+        if each.release_id is None or any(each.release_id in history for history in histories)
+    ]
 
 
 def followed(session: Session, snapshot: Snapshot) -> list[int]:

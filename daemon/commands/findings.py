@@ -46,6 +46,7 @@ def finding_row(tracked: TrackedFinding) -> Row:
     evidence = tracked.finding.evidence
     details = {
         "neighbours": [vars(each) for each in evidence.neighbours],
+        "hits": [vars(each) for each in evidence.hits],
         "votes": [vars(each) for each in evidence.votes],
     }
     return tracked.row() | {"evidence": details}

@@ -129,7 +129,7 @@ import pathlib, sys
 from gpcrwatch.models import files, screen
 from gpcrwatch.records.proteins import Protein
 model = files.load_model(pathlib.Path("screen.npz"), screen.Model)
-print(*model.screen([{protein!r}]), {{"sklearn", "Bio", "pyopal"}} & set(sys.modules))
+print(*model.screen([{protein!r}]), {{"sklearn", "Bio"}} & set(sys.modules))
 """
     done = subprocess.run([sys.executable, "-c", program], cwd=tmp_path, capture_output=True, check=True)
     assert done.stdout.decode().strip() == f"{next(model.screen([protein]))} set()"

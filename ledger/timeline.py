@@ -26,7 +26,6 @@ class Timeline:
     def __init__(
         self, histories: Sequence[Sequence[int]], changes: Callable[[int, int], Sequence[Change]]
     ) -> None:
-        self.releases = {release for history in histories for release in history}
         self._next = {old: new for history in histories for old, new in pairwise(history)}
         self._interval = cache(lambda old: _Interval(changes(old, self._next[old])))
 

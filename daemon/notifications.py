@@ -11,8 +11,9 @@ from sqlmodel import Session
 from ..records.proteins import HUMAN
 from ..reports import mail as letters
 from ..reports.watch_lists import WatchList
+from ..steps.families import find_family
 from ..storage.database import Database
-from ..storage.history import find_family, gene_holders, holders
+from ..storage.history import gene_holders, holders
 from ..storage.outbox import queue
 from ..storage.releases import latest_snapshots, load_release
 from ..storage.tasks import as_failure

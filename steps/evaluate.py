@@ -4,7 +4,7 @@ from ..common.errors import TooLittleData
 from ..records.labels import LabelPath, within
 from ..records.proteins import UNIPROT, Protein
 from ..records.report import BranchEvaluation, Results
-from ..storage.history import find_family
+from .families import find_family
 from .step import Inputs, Product, Step
 
 

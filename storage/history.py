@@ -7,16 +7,14 @@ from sqlalchemy import literal
 from sqlmodel import Session, col, or_, select
 
 from ..common.errors import InputError
-from ..ledger.timeline import Timeline
 from ..records.changes import Change
-from ..records.labels import LabelPath
 from ..records.ledger import Decision, TrackedFinding
 from ..records.proteins import HUMAN, Protein
-from ..records.selection import folded, is_named
-from .changes import load_changes, stored_changes
+from ..records.selection import folded
+from .changes import load_changes
 from .decisions import load_decisions
 from .findings import load_findings
-from .releases import before, load_families, select_proteins, snapshots
+from .releases import select_proteins, snapshots
 from .tables import ChangeRow, DecisionRow, FindingMember, FindingRow, Member, Record, Snapshot
 
 
@@ -102,15 +100,3 @@ def _appearances(session: Session, keys: set[str]) -> list[Appearance]:
         if proteins[each.id] or changes[each.id] or findings[each.id] or decisions[each.id]
         for protein in proteins[each.id] or [None]
     ]
-
-
-def find_family(session: Session, snapshot: Snapshot, name: str) -> LabelPath | None:
-    """The family that has this name or path now, or else had it last."""
-    releases = [snapshot, *before(session, snapshot)]
-    timeline = Timeline(
-        [[each.id for each in releases[::-1]]], lambda *pair: stored_changes(session, *pair) or ()
-    )
-    for release in releases:
-        if found := [each.path for each in load_families(session, release) if is_named(each.path, name)]:
-            return timeline.path(min(found, key=len), release.id)
-    return None

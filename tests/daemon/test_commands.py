@@ -134,10 +134,13 @@ def test_a_filled_in_sheet_is_read_back_whole_or_not_at_all(demo):
     key, rows[1] = rows[1]["finding"], rows[1] | {"decision": "dismiss", "finding": "f-0"}
     assert "line 3" in review(2).stderr
     assert demo.sql("SELECT * FROM decisions") == []
-    rows[1]["finding"] = key
+    rows[1]["finding"], sizes = key, [len(row["members"].split("; ")) for row in rows]
     review(0)
     review(0)
-    assert demo.sql("SELECT decision, note FROM decisions") == [("confirm", "seen; twice"), ("dismiss", None)]
+    assert demo.sql("SELECT decision, note, count(*) FROM decisions GROUP BY 1, 2") == [
+        ("confirm", "seen; twice", sizes[0]),
+        ("dismiss", None, sizes[1]),
+    ]
 
 
 def test_report_renders_one_release_or_a_pair_beside_it(demo):

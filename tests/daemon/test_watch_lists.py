@@ -64,7 +64,7 @@ def test_a_lab_gets_only_its_own_items_even_after_its_family_is_renamed(watch, u
 def test_a_difference_between_the_sources_reaches_the_page_the_lab_and_the_corrections(
     watch, upstream, mailbox
 ):
-    watch.configure(analysis={"steps": ["crosscheck"]})
+    watch.configure(analysis={"steps": ["crosscheck"]}, email={"recipients": []})
     watch.config.write_text(
         watch.config.read_text() + '[[email.watch]]\nrecipients = ["beta@example.org"]\nnames = ["P07550"]\n'
     )

@@ -24,7 +24,7 @@ class UnusableModel(GpcrwatchError):
     """A model's file is missing or damaged, or holds something else."""
 
 
-def save_model(path: Path, model: object, key: str = "") -> None:
+def save_model(path: Path, model: object, key: str = "", *, compress: bool = False) -> None:
     """Write nested dataclasses, arrays and JSON values, all or nothing. Loading must give the same key."""
     arrays: dict[str, Any] = {}
 
@@ -36,7 +36,8 @@ def save_model(path: Path, model: object, key: str = "") -> None:
         return {_ARRAY: name}
 
     document, archive = json.dumps(model, default=as_json).encode(), BytesIO()
-    np.savez(archive, allow_pickle=False, json=np.frombuffer(document, np.uint8), **arrays)
+    write = np.savez_compressed if compress else np.savez
+    write(archive, allow_pickle=False, json=np.frombuffer(document, np.uint8), **arrays)
     partial = path.with_suffix(f".{token_hex()}")  # nobody can have put a link under this name
     try:
         partial.write_bytes(archive.getvalue() + _checksum(archive.getvalue(), key))

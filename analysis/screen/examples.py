@@ -9,11 +9,9 @@ from numpy.typing import NDArray
 
 from ...common.digests import digest
 from ...records.evaluation import FOLDS
-from ...records.labels import GPCRDB_LEVELS
 from ...records.proteins import GPCRDB, HUMAN, Protein
+from ..homology import NONE, Sequences, search
 from ..kmers import kmer_matrix
-from .membrane import SequenceBatch
-from .placement import Reference
 from .topology import Candidates, find_candidates
 
 RECEPTOR, OTHER_PROTEIN, UNKNOWN = 1, 0, -1
@@ -48,12 +46,14 @@ class Examples:
         _, firsts = np.unique(self.sketches[eligible], return_index=True)
         return self.candidates.take(np.sort(self._most_varied(eligible[np.sort(firsts)], MOST[label])))
 
-    def references(self, allowed: NDArray[np.bool_]) -> tuple[list[Reference], SequenceBatch]:
-        """Choose the receptors that name others, the best known first."""
-        rows = self.candidates.rows.tolist()
-        eligible = sorted(self._eligible(RECEPTOR, allowed), key=lambda index: self._rank(rows[index]))
-        chosen = self.candidates.take(self._most_varied(np.array(eligible), MOST[RECEPTOR]))
-        return [self._reference(row) for row in chosen.rows.tolist()], chosen.batch
+    def nearest_receptors(self, rows: Sequence[int], allowed: NDArray[np.bool_]) -> list[Protein | None]:
+        """Find each row's most similar receptor among the allowed ones; of equals, the best known."""
+        known = self.candidates.rows
+        eligible = sorted(self._eligible(RECEPTOR, allowed), key=lambda index: self._rank(known[index]))
+        receptors = [self.proteins[row] for row in known[self._most_varied(np.array(eligible), MOST[RECEPTOR])]]
+        queries = Sequences([self.proteins[row].sequence for row in rows])
+        hits = search(queries, Sequences([receptor.sequence for receptor in receptors]))
+        return [None if best == NONE else receptors[best] for best in hits.references[:, 0]]
 
     def _eligible(self, label: int, allowed: NDArray[np.bool_]) -> NDArray[np.intp]:
         return np.flatnonzero((allowed & (self.labels == label))[self.candidates.rows])
@@ -72,13 +72,6 @@ class Examples:
     def _rank(self, row: int) -> tuple[bool, bool, bool]:
         protein = self.proteins[row]
         return protein.species != HUMAN, not protein.reviewed, self.sources[row] != GPCRDB
-
-    def _reference(self, row: int) -> Reference:
-        protein, preferred = self.proteins[row], self.sources[row] == GPCRDB
-        path = protein.labels
-        family_level = 2 if preferred or len(path) == len(GPCRDB_LEVELS) else 1
-        family = path[min(family_level, len(path) - 1)] if len(path) > 1 else ""
-        return Reference(row, protein.entry_name or protein.key, path[0] if path else "", family, preferred)
 
 
 def gather(releases: Mapping[str, Sequence[Protein]], seed: int) -> Examples:

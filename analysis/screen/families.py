@@ -9,7 +9,6 @@ from scipy.special import softmax
 from ..residues import BLOSUM62_CODES, OTHER
 from .matching import match
 from .membrane import PITCH, WIDTH, SequenceBatch
-from .placement import identities
 from .profiles import ABSENT, HELICES, LETTERS, REACH, RELATED, Matches, Profiles, helix_residues
 from .scanning import scan
 from .topology import PLAIN_BUNDLE
@@ -21,6 +20,7 @@ SIGNAL_PEPTIDE = 10  # a first helix that starts before this residue may be one
 COVERED = 70.0  # a receptor that scores this many bits needs no profile of its own
 PSEUDOCOUNTS = 60.0  # many, since a profile is there to find the relatives that it has not seen
 SAME_SUBFAMILY = 0.5  # the share of identical residues in the helices
+FEWEST_COLUMNS = 3 * WIDTH  # a shorter match counts as this long, since it may be luck
 UNKNOWN_BITS = -0.25  # for an X
 FAR_BITS = -7.0  # for a loop of a length that the family does not show
 NO_FAMILY = -1
@@ -52,7 +52,7 @@ class Families:
         for number in np.unique(self.family[self.family != NO_FAMILY]):
             left = np.flatnonzero(self.family == number)
             while len(left):
-                close = identities(residues[left], residues[left[:1]])[:, 0] >= SAME_SUBFAMILY
+                close = identities(residues[left], residues[left[0]]) >= SAME_SUBFAMILY
                 close[0] = True
                 leader[left[close]], left = left[0], left[~close]
         return leader
@@ -83,6 +83,13 @@ def find_families(receptors: SequenceBatch, bundles: Matches) -> Families:
         count += len(seeds)
         waiting = waiting[(bits[waiting] < COVERED) & ~np.isin(waiting, seeds)]
     return replace(unsorted, family=family, starts=starts)
+
+
+def identities(helices: NDArray[np.uint8], other: NDArray[np.uint8]) -> NDArray[np.float32]:
+    """Give the share of each receptor's helix residues that one other receptor has too."""
+    known = helices != OTHER
+    same = (known & (helices == other)).sum(axis=(1, 2), dtype=np.float32)
+    return same / np.maximum(known.sum(axis=(1, 2), dtype=np.float32), FEWEST_COLUMNS)
 
 
 def _grow(pool: Families, seeds: NDArray[np.intp], rounds: int) -> tuple[Families, NDArray]:

@@ -9,7 +9,6 @@ from .examples import FOLDS, OTHER_PROTEIN, RECEPTOR, Examples
 from .families import NO_FAMILY, Families, find_families
 from .matching import match
 from .model import CHANCE_DECAY, Landmarks, Model
-from .placement import align_references
 from .profiles import RELATED
 from .scanning import scan
 from .topology import Candidates
@@ -68,15 +67,13 @@ def fit_model(examples: Examples, allowed: NDArray[np.bool_]) -> Model:
     per_landmark = whitening @ np.mean([one.coef_[0] for one in classifiers], axis=0)
     offset = np.mean([one.intercept_ for one in classifiers])
     top_percent = float(np.quantile(evidence[~is_receptor, 1], 0.99))
-    profiles = families.profiles(trusted)
     return Model(
-        profiles=profiles,
+        profiles=families.profiles(trusted),
         landmarks=landmarks,
         landmark_weights=(topology_weight * per_landmark).astype(np.float32),
         bit_weight=float(bit_weight),
         intercept=float(stack.intercept_[0] + topology_weight * offset),
         beyond_chance=max(SURELY_RELATED, top_percent + 10 / CHANCE_DECAY),
-        reference_sets=align_references(*examples.references(allowed), profiles),
     )
 
 

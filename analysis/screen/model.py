@@ -3,22 +3,21 @@
 import os
 import sys
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
 from ...records.proteins import Protein
-from ...records.screening import Prediction
+from ...records.screening import Name, Prediction
 from ..arrays import require_array
 from .matching import match
 from .membrane import WIDTH
-from .placement import ReferenceSet, place
 from .profiles import ABSENT, HELICES, LETTERS, MOST_BITS, REACH, RELATED, Matches, Profiles
 from .topology import FEATURES, WEAKEST_HELIX, Candidates, find_candidates
 
@@ -28,6 +27,8 @@ CHANCE_DECAY = 0.5  # the share of unrelated proteins that reach a score falls e
 BATCH_RESIDUES = 2_000_000
 BATCH_PROTEINS = 4000
 BATCHES_AHEAD = 2 * THREADS
+
+Namer: TypeAlias = Callable[[Sequence[str]], list[Name]]
 
 
 class Landmarks(NamedTuple):
@@ -53,25 +54,24 @@ class Model:
     bit_weight: float
     intercept: float
     beyond_chance: float  # the bits at which homology alone gives even odds
-    reference_sets: list[ReferenceSet]
 
     def __post_init__(self) -> None:
-        profiles, landmarks = len(self.reference_sets), len(self.landmark_weights)
+        profiles, landmarks = len(self.profiles.blocks), len(self.landmark_weights)
         require_array(self.profiles.blocks, np.float32, (profiles, HELICES, WIDTH, LETTERS), MOST_BITS)
         require_array(self.profiles.spacing, np.float32, (profiles, HELICES - 1, REACH), MOST_BITS)
         require_array(self.landmarks.centre, np.float32, (FEATURES,))
         require_array(self.landmarks.scale, np.float32, (FEATURES,))
         require_array(self.landmarks.points, np.float32, (landmarks, FEATURES))
         require_array(self.landmark_weights, np.float32, (landmarks,))
-        if not (self.reference_sets and self.landmarks.scale.all()):
-            raise ValueError("a screen needs reference sets, and a scale for each feature")
+        if not (profiles and self.landmarks.scale.all()):
+            raise ValueError("a screen needs profiles, and a scale for each feature")
 
-    def screen(self, proteins: Iterable[Protein]) -> Iterator[Prediction]:
-        """Score proteins in their order, reading only a few batches ahead."""
+    def screen(self, proteins: Iterable[Protein], name: Namer | None = None, basis: str = "") -> Iterator[Prediction]:
+        """Score proteins in their order, reading only a few batches ahead, and have the GPCRs named."""
         with threadpool_limits(1), _quick_handovers(), ThreadPoolExecutor(THREADS) as pool:
             running = deque()
             for batch in _batches(proteins):
-                running.append(pool.submit(self._predict, batch))
+                running.append(pool.submit(self._predict, batch, name, basis))
                 if len(running) > BATCHES_AHEAD:
                     yield from running.popleft().result()
             for task in running:
@@ -87,25 +87,22 @@ class Model:
         )
         return np.round((1 + np.tanh(log_odds / 2)) / 2, 4), matches
 
-    def _predict(self, proteins: Sequence[Protein]) -> list[Prediction]:
+    def _predict(self, proteins: Sequence[Protein], name: Namer | None, basis: str) -> list[Prediction]:
         candidates = find_candidates([protein.sequence for protein in proteins])
         candidate_scores, matches = self.score(candidates)
         scores = np.zeros(len(proteins))
         scores[candidates.rows] = candidate_scores
         predictions = [
-            Prediction(one.key, False, score) for one, score in zip(proteins, scores.tolist(), strict=True)
+            Prediction(one.key, False, score, basis=basis) for one, score in zip(proteins, scores.tolist(), strict=True)
         ]
         accepted = candidate_scores >= THRESHOLD
         receptors, matches = candidates.take(accepted), matches.take(accepted)
-        placements = place(receptors.batch, matches, self.reference_sets)
+        sequences = [proteins[row].sequence for row in receptors.rows]
+        names = name(sequences) if name else [Name()] * len(sequences)
         bundles = helix_spans(matches, receptors.bundles)
-        for row, placed, spans in zip(receptors.rows, placements, bundles, strict=True):
-            nearest = placed.nearest.name if placed.nearest else ""
+        for row, named, spans in zip(receptors.rows, names, bundles, strict=True):
             helices = ",".join(f"{first}-{last}" for first, last in spans)
-            key, score = predictions[row].id, predictions[row].score
-            predictions[row] = Prediction(
-                key, True, score, placed.gpcr_class, placed.family, nearest, helices
-            )
+            predictions[row] = predictions[row].named(named)._replace(is_gpcr=True, helices=helices)
         return predictions
 
 

@@ -1,17 +1,24 @@
 """Screening a user's own proteins."""
 
+import logging
 from contextlib import closing
 from enum import StrEnum
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from ...common.errors import InputError
 from ...records.screening import Prediction
 from .common import ProteinFile, settings_of, streamed
 from .output import Format, FormatOption, print_rows
 
 if TYPE_CHECKING:
-    pass
+    from ...analysis.evaluation import LiaoModel
+    from ...models.screener import Screener
+    from ..settings import Settings
+
+log = logging.getLogger(__name__)
 
 app = typer.Typer()
 
@@ -28,14 +35,60 @@ def screen(
     method: Annotated[
         Method, typer.Option(help="Our screen, or the random forest of Liao et al.")
     ] = Method.PROFILES,
+    report: Annotated[
+        Path | None, typer.Option(metavar="PAGE.html", help="Also write a page on the file's repertoire.")
+    ] = None,
     style: FormatOption = Format.TABLE,
 ) -> None:
-    """Say of each protein in a file whether it is a GPCR, by the latest model."""
-    from ...models.screen import latest_model
+    """Say of each protein in a file whether it is a GPCR, and which. Needs no database."""
+    if report:
+        _require_page(report, file, method)
+    settings, proteins = settings_of(context), streamed(file)
+    if method == Method.LIAO:
+        predictions = _liao_model(settings).screen(proteins)
+        print_rows(map(Prediction._asdict, predictions), style, Prediction._fields)
+        return
+    screener = _screener(settings)
+    log.info("%s", screener.provenance)
+    if not report:
+        print_rows(map(Prediction._asdict, screener.screen(proteins)), style, Prediction._fields)
+        return
+
+    from ...analysis.naming.repertoire import Census
+    from ...reports.repertoire import repertoire_page
+
+    census = Census(screener.namer.reference)
+    print_rows(map(Prediction._asdict, census.take(proteins, screener.screen)), style, Prediction._fields)
+    report.write_text(repertoire_page(census.repertoire(), file.name, screener.provenance), encoding="utf-8")
+    log.info("Wrote %s", report)
+
+
+def _require_page(page: Path, file: Path, method: Method) -> None:
+    """Refuse now what would otherwise fail after the whole file is screened."""
+    if method == Method.LIAO:
+        raise InputError("--report needs the receptors' names, which --method liao does not give")
+    if page.is_dir() or not page.parent.is_dir():
+        raise InputError(f"Cannot write the page {page}: name a file in a folder that exists")
+    if page.exists() and file.exists() and page.samefile(file):
+        raise InputError(f"The page would overwrite {file}")
+
+
+def _screener(settings: "Settings") -> "Screener":
+    if not settings.storage.database.exists():  # which is no fault here, and saves loading the storage
+        from ...models.screener import starter_screener
+
+        return starter_screener()
+
+    from ...models.screen import latest_screener
     from ..installation import open_database
 
-    settings = settings_of(context)
     with closing(open_database(settings)) as database:
-        on, seed = settings.sources.gpcrdb.enabled, settings.analysis.seed
-        model = latest_model(database, seed, liao=method == Method.LIAO, gpcrdb_on=on)
-    print_rows(map(Prediction._asdict, model.screen(streamed(file))), style, Prediction._fields)
+        return latest_screener(database, settings.analysis.seed)
+
+
+def _liao_model(settings: "Settings") -> "LiaoModel":
+    from ...models.screen import latest_liao_model
+    from ..installation import open_database
+
+    with closing(open_database(settings)) as database:
+        return latest_liao_model(database, settings.analysis.seed)

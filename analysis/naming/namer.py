@@ -1,0 +1,108 @@
+"""Give a GPCR its name, down to the deepest level that the evidence supports."""
+
+from collections import Counter
+from collections.abc import Sequence
+from os.path import commonprefix
+
+from ...records.labels import GPCRDB_LEVELS, LabelPath, family_depth
+from ...records.screening import UNPLACED, Name, Orthology
+from ..homology import NONE, Sequences, best_first
+from .confidence import Weights, probabilities
+from .evidence import Comparer
+from .reference import Known, Reference
+
+CONFIDENT = 0.65  # a receptor, or the lack of one, is stated from this probability on
+SAME_CLASS = 120  # an alignment score that receptors of different classes seldom reach
+SAME_FAMILY = 0.4  # the least identity for a family
+TIE = 0.85  # a candidate with this share of the best score must agree on the family
+SAME_SUBFAMILY = 0.4  # the share of its own score that a query needs to take a family from its nearest protein
+FAMILY_DEPTH = family_depth(GPCRDB_LEVELS)
+
+
+class Namer:
+    def __init__(self, reference: Reference, weights: Weights) -> None:
+        self.reference, self._weights, self._comparer = reference, weights, Comparer(reference)
+        certain = [one for one in reference.proteins if one.certain]
+        answers = Counter(sequence for sequence, _ in {(one.sequence, one.receptor) for one in certain})
+        self._certain = {one.sequence: one for one in reversed(certain) if answers[one.sequence] == 1}
+
+    def __call__(self, sequences: Sequence[str]) -> list[Name]:
+        """Each name owes nothing to the other sequences."""
+        if not sequences:
+            return []
+        queries = Sequences(sequences)
+        evidence = self._comparer.compare(queries)
+        chances = probabilities(evidence, self._weights)
+        ranked = best_first(chances, evidence.candidates, evidence.scores, chances)
+        columns = (*ranked, evidence.identity, evidence.nearest, evidence.nearest_score, queries.self_scores)
+        return list(map(self._name, sequences, *(column.tolist() for column in columns)))
+
+    def _name(
+        self,
+        sequence: str,
+        candidates: list[int],
+        scores: list[int],
+        chances: list[float],
+        identity: float,
+        nearest_row: int,
+        nearest_score: int,
+        self_score: int,
+    ) -> Name:
+        receptors, proteins = self.reference.receptors, self.reference.proteins
+        possible = {one: chance for one, chance in zip(candidates, chances, strict=True) if 0 <= one < len(receptors)}
+        best = next(iter(possible), NONE)
+        chance, of_none = possible.get(best, 0.0), 1 - sum(possible.values())
+        nearest = proteins[nearest_row]
+        if certain := self._certain.get(sequence):
+            nearest, best = certain, certain.receptor
+            chance, of_none = (0.0, 1.0) if best == NONE else (1.0, 0.0)
+
+        receptor = receptors[best] if chance >= CONFIDENT else None
+        if receptor and receptor.path:
+            path = receptor.path
+        elif certain and certain.labels and certain.in_gpcrdb:
+            path = certain.labels
+        else:
+            path = self._shared_path(candidates, scores, identity)
+        gpcr_class, family = _class_and_family(path, in_gpcrdb=True)
+        related = nearest_score >= SAME_CLASS
+        if related and not (family or certain) and (not path or not nearest.in_gpcrdb or nearest.labels[:1] == path[:1]):
+            its_class, its_family = _class_and_family(nearest.labels, in_gpcrdb=nearest.in_gpcrdb)
+            gpcr_class, family = gpcr_class or its_class, its_family * (nearest_score >= SAME_SUBFAMILY * self_score)
+
+        if receptor and receptor.accession:
+            orthology = Orthology.ORTHOLOG
+        else:
+            orthology = Orthology.NONE if of_none >= CONFIDENT else Orthology.UNRESOLVED
+        others = [receptors[one].name for one in possible if receptors[one] is not receptor]
+        return Name(
+            gpcr_class or UNPLACED,
+            family or UNPLACED,
+            nearest.name if related else "",
+            receptor.name if receptor else "",
+            receptor.accession if receptor else "",
+            round(max(chance, of_none), 4),
+            others[0] if others and related else "",
+            orthology.value,
+            receptors[best].basis if best != NONE else nearest.basis,
+            path,
+        )
+
+    def _shared_path(self, candidates: list[int], scores: list[int], identity: float) -> LabelPath:
+        """Give the best receptor's class, and the levels below it on which the close candidates agree."""
+        paths = [(self._path(self.reference.proteins[one]), score) for one, score in zip(candidates, scores, strict=True) if score >= SAME_CLASS]
+        gpcr_class = next((path[:1] for path, _ in paths if path), ())
+        tied = [path for path, score in paths if score >= TIE * max(scores)]
+        shared = tuple(commonprefix(tied))[:FAMILY_DEPTH] if identity >= SAME_FAMILY else ()
+        return shared or gpcr_class
+
+    def _path(self, protein: Known) -> LabelPath:
+        if protein.receptor != NONE:
+            return self.reference.receptors[protein.receptor].path
+        return protein.labels if protein.in_gpcrdb else ()
+
+
+def _class_and_family(labels: LabelPath, *, in_gpcrdb: bool) -> tuple[str, str]:
+    """UniProt's family and subfamily stand in for the two."""
+    depth = FAMILY_DEPTH if in_gpcrdb or len(labels) == len(GPCRDB_LEVELS) else 2
+    return "".join(labels[:1]), "".join(labels[depth - 1 : depth])

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
+from .edits import Edit
 from .labels import LabelPath
 
 
@@ -19,14 +20,6 @@ class ChangeKind(StrEnum):
     FAMILY_REMOVED = "family_removed"
     FAMILY_RENAMED = "family_renamed"
     FAMILY_MOVED = "family_moved"
-
-
-class Edit(NamedTuple):
-    """`old[start:end]` became `residues`."""
-
-    start: int
-    end: int
-    residues: str
 
 
 class Change(NamedTuple):
@@ -45,6 +38,7 @@ class Change(NamedTuple):
     detail: str = ""  # a sequence's edits and identity, or where a family's members went
     species: str = ""
     edits: tuple[Edit, ...] = ()  # of a sequence
+    in_core: bool = False  # an edit lies in the core of a human receptor
 
 
 class FamilyCount(NamedTuple):

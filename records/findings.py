@@ -3,7 +3,8 @@
 from dataclasses import dataclass, field
 
 from .evidence import Evidence
-from .kinds import FindingKind
+from .gene_models import GeneModel
+from .kinds import FindingKind, claimed
 from .labels import LabelPath
 
 
@@ -20,6 +21,7 @@ class Finding:
     evidence: Evidence = field(default_factory=Evidence)
     # For a group: each member's own evidence in a sentence, in the order of `members`.
     member_summaries: tuple[str, ...] = ()
+    gene_model: GeneModel | None = None  # of a finding about a broken one
 
     def summary_of(self, position: int) -> str:
         """One member's own evidence. `summary` speaks of the first."""
@@ -32,7 +34,7 @@ class Finding:
 
 def worst_first(finding: Finding) -> tuple[int, float, tuple[str, ...], LabelPath]:
     """The order of every list of findings."""
-    return _RANK[finding.kind], -finding.score, finding.members, finding.label
+    return _RANK[claimed(finding.kind)], -finding.score, finding.members, finding.label
 
 
 _RANK = {kind: rank for rank, kind in enumerate(FindingKind)}

@@ -17,8 +17,9 @@ class FindingKind(StrEnum):
     INSEPARABLE_LABELS = "inseparable_labels"
     INVALID_SEQUENCE = "invalid_sequence"
     FRAGMENT = "fragment"
-    NOT_GPCR_LIKE = "not_gpcr_like"
     MISSING_HELICES = "missing_helices"
+    SEQUENCE_DEFECT = "sequence_defect"
+    NOT_GPCR_LIKE = "not_gpcr_like"
     MISSING_KEYWORD = "missing_keyword"
     DOUBTFUL_KEYWORD = "doubtful_keyword"
     UNKNOWN_ACCESSION = "unknown_accession"
@@ -26,6 +27,12 @@ class FindingKind(StrEnum):
     SEQUENCE_DIFFERS = "sequence_differs"
     MISSING_FROM_GPCRDB = "missing_from_gpcrdb"
     NOT_JUDGED = "not_judged"  # a label too rare to audit; it is listed, but it is no suspect
+
+
+def claimed(kind: FindingKind) -> FindingKind:
+    """The kinds of broken gene model rank together, and a decision on one holds for the others."""
+    broken = kind in (FindingKind.FRAGMENT, FindingKind.MISSING_HELICES)
+    return FindingKind.SEQUENCE_DEFECT if broken else kind
 
 
 class Kind(NamedTuple):
@@ -82,6 +89,9 @@ KINDS = {
     ),
     FindingKind.MISSING_HELICES: Kind(
         "Missing helices", "Check whether the sequence is partial or its gene model is broken."
+    ),
+    FindingKind.SEQUENCE_DEFECT: Kind(
+        "Broken gene model", "Compare its exons with an ortholog's. Dismiss if it is a true isoform."
     ),
     FindingKind.MISSING_KEYWORD: Kind(
         "Lacks the GPCR keyword", "Confirm if the entry should carry UniProt's GPCR keyword.", "is_gpcr"

@@ -132,6 +132,7 @@ class TrackedFinding:
     def row(self) -> dict[str, object]:
         """The flat fields of `audit`, `suspects` and a report's findings table."""
         first = self.proteins[0] if self.proteins else NO_PROTEIN
+        model = self.finding.gene_model
         return {
             "finding": self.key,
             "source": self.source,
@@ -149,6 +150,7 @@ class TrackedFinding:
             "members": list(self.finding.members),
             "since": self.since,
             "summary": self.finding.summary,
+            "defects": [defect.fields() for defect in model.defects] if model else [],
         }
 
 

@@ -1,33 +1,61 @@
-"""A sequence's edits, shown in place among the residues around them."""
+"""A sequence's edits: in place among the residues around them, and as rows."""
 
 from markupsafe import Markup
 
-from ..records.changes import Change, Edit
+from ..common.english import counted
+from ..records.changes import Change
+from ..records.edits import Edit
 
 CONTEXT = 6  # unchanged residues on each side
 LONGEST_RUN = 24  # a longer insertion or deletion shows only its ends
-MOST_EDITS = 20
+MOST_IN_STRETCH = 8  # edits
+MOST_STRETCHES = 12
 
 
 def in_place(change: Change) -> Markup:
-    """Stretches of the old sequence, each after the number of its first residue, with the edits marked."""
-    stretches: list[list[Edit]] = []
-    for edit in change.edits[:MOST_EDITS]:
-        if not stretches or edit.start - stretches[-1][-1].end > 2 * CONTEXT:
+    """A line for each stretch of the old sequence, with its edits marked and told. The core comes first."""
+    edits, stretches = change.edits, []
+    for at, edit in enumerate(edits):
+        if not at or edit.start - edits[at - 1].end > 2 * CONTEXT or len(stretches[-1]) == MOST_IN_STRETCH:
             stretches.append([])
-        stretches[-1].append(edit)
-    # Nothing is drawn from the first edit that is left out, lest it look unchanged.
-    old = change.old[: change.edits[MOST_EDITS].start] if len(change.edits) > MOST_EDITS else change.old
-    return Markup(" ").join(_stretch(old, stretch) for stretch in stretches)
+        stretches[-1].append(at)
+    stretches.sort(key=lambda stretch: not any(edits[at].in_core for at in stretch))
+    lines = [_stretch(change, stretch[0], stretch[-1] + 1) for stretch in stretches[:MOST_STRETCHES]]
+    if rest := sum(map(len, stretches[MOST_STRETCHES:])):
+        lines.append(Markup('and {} in <a href="edits.tsv">edits.tsv</a>').format(counted(rest, "more edit")))
+    lines.append(Markup("<small>{}</small>").format(change.detail.rpartition("; ")[2]))
+    return Markup().join(Markup("<div>{}</div>").format(line) for line in lines)
 
 
-def _stretch(old: str, stretch: list[Edit]) -> Markup:
-    position = max(stretch[0].start - CONTEXT, 0)
+def edit_rows(change: Change) -> list[dict[str, object]]:
+    """One row for every edit. Positions count along the old sequence, from 1."""
+    return [
+        {
+            "accession": change.accession,
+            "entry_name": change.entry_name,
+            "species": change.species,
+            "edit": edit.notation(change.old),
+            "position": edit.start + 1,
+            "old": change.old[edit.start : edit.end],
+            "new": edit.residues,
+            **{name: getattr(edit, name) for name in Edit._fields[3:]},
+        }
+        for edit in change.edits
+    ]
+
+
+def _stretch(change: Change, first: int, end: int) -> Markup:
+    # The context stops at the edits on either side, lest they look unchanged.
+    edits = change.edits
+    old = change.old[: edits[end].start] if end < len(edits) else change.old
+    position = max(edits[first].start - CONTEXT, edits[first - 1].end if first else 0)
     shown = Markup("<small>{}</small>").format(position + 1)
-    for start, end, residues in stretch:
-        shown += old[position:start] + _marked("del", old[start:end]) + _marked("ins", residues)
-        position = end
-    return Markup('<span class="edit">{}{}</span>').format(shown, old[position : position + CONTEXT])
+    for edit in edits[first:end]:
+        shown += old[position : edit.start]
+        shown += _marked("del", old[edit.start : edit.end]) + _marked("ins", edit.residues)
+        position = edit.end
+    told = ", ".join(edit.described(change.old) for edit in edits[first:end])
+    return Markup('<span class="edit">{}{}</span> {}').format(shown, old[position : position + CONTEXT], told)
 
 
 def _marked(element: str, residues: str) -> Markup:

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from ..records.findings import Finding
+from ..records.gene_models import SequenceCheck
 from ..records.proteins import Protein, Release
 from ..records.report import Results, StepInfo
 from ..records.settings import AnalysisSettings
@@ -50,6 +51,7 @@ class Product:
     screen_scores: Mapping[str, float] | None = None
     note: str = ""
     incomplete: bool = False  # the next cycle runs it again
+    sequence_checks: Mapping[str, SequenceCheck] | None = None
 
 
 @dataclass(frozen=True, kw_only=True)

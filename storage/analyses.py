@@ -10,11 +10,12 @@ from sqlmodel import Session, col, select
 
 from ..common.batches import batches
 from ..records.evaluation import Score
+from ..records.gene_models import SequenceCheck
 from ..records.lookups import Lookup
 from ..records.proteins import UNIPROT
 from ..records.report import PastScore
 from .releases import PER_STATEMENT, before, insert_rows, snapshots
-from .tables import Analysis, LookupRow, Member, Record, ScreenScore, Snapshot
+from .tables import Analysis, LookupRow, Member, Record, ScreenScore, SequenceCheckRow, Snapshot
 
 
 def analyses(session: Session, source: str, step: str) -> list[Analysis]:
@@ -37,15 +38,27 @@ def analyses_shown(session: Session, snapshot: Snapshot) -> list[Analysis]:
 
 def save_screen_scores(session: Session, snapshot: Snapshot, scores: Mapping[str, float]) -> None:
     session.exec(delete(ScreenScore).where(col(ScreenScore.snapshot_id) == snapshot.id))
-    members = session.exec(
-        select(Record.key, Record.id).join(Member).where(Member.snapshot_id == snapshot.id)
-    )
     rows = [
         {"snapshot_id": snapshot.id, "record_id": record_id, "basis_points": round(scores[key] * 10_000)}
-        for key, record_id in members
+        for key, record_id in _members(session, snapshot)
         if key in scores
     ]
     insert_rows(session, ScreenScore, rows)
+
+
+def save_sequence_checks(session: Session, snapshot: Snapshot, checks: Mapping[str, SequenceCheck]) -> None:
+    held = select(Member.record_id).where(Member.snapshot_id == snapshot.id)
+    session.exec(delete(SequenceCheckRow).where(col(SequenceCheckRow.record_id).in_(held)))
+    rows = [
+        checks[key]._asdict() | {"record_id": record_id}
+        for key, record_id in _members(session, snapshot)
+        if key in checks
+    ]
+    insert_rows(session, SequenceCheckRow, rows)
+
+
+def _members(session: Session, snapshot: Snapshot) -> Iterable[tuple[str, int]]:
+    return session.exec(select(Record.key, Record.id).join(Member).where(Member.snapshot_id == snapshot.id))
 
 
 def score_trend(session: Session, snapshot: Snapshot) -> list[PastScore]:

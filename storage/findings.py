@@ -12,6 +12,7 @@ from sqlmodel import Session, col, select
 
 from ..records.evidence import Evidence
 from ..records.findings import Finding, FindingKind, worst_first
+from ..records.gene_models import GeneModel
 from ..records.kinds import KINDS
 from ..records.ledger import Outcome, Status, TrackedFinding, dispute
 from ..records.proteins import Protein
@@ -22,8 +23,12 @@ from .tables import Analysis, DecisionRow, FindingMember, FindingRow, Record, Sn
 
 
 @cache
-def _evidence_format() -> TypeAdapter[Evidence]:
-    return TypeAdapter(Evidence)
+def _format(kind: type) -> TypeAdapter[Any]:
+    return TypeAdapter(kind)
+
+
+def _json(value: Evidence | GeneModel | None) -> str | None:
+    return value and _format(type(value)).dump_json(value, exclude_defaults=True).decode()
 
 
 def is_current() -> ColumnElement[bool]:
@@ -69,11 +74,20 @@ def load_findings(session: Session, *conditions: ColumnElement[bool]) -> list[Tr
         analysis, kind, own = analyses[row.analysis_id], FindingKind(row.kind), members[row.id]
         held = tuple(proteins[each.record_id] for each in own if each.record_id)
         summaries = tuple(each.summary for each in own) if all(each.summary for each in own) else ()
-        evidence = _evidence_format().validate_json(row.evidence)
+        evidence = _format(Evidence).validate_json(row.evidence)
+        model = _format(GeneModel).validate_json(row.gene_model) if row.gene_model else None
         keys, (release, other) = tuple(protein.key for protein in held), releases_of(analysis, kind)
         return TrackedFinding(
             Finding(
-                kind, keys, row.label_path, row.proposed_path, row.score, row.summary, evidence, summaries
+                kind,
+                keys,
+                row.label_path,
+                row.proposed_path,
+                row.score,
+                row.summary,
+                evidence,
+                summaries,
+                model,
             ),
             held,
             releases[release].levels,
@@ -140,7 +154,7 @@ def save_findings(session: Session, analysis: Analysis, findings: Sequence[Track
             | at_fault._asdict()
             | {"label_path": finding.label, "proposed_path": finding.proposed}
             | {"id": finding_id, "analysis_id": analysis.id}
-            | {"evidence": _evidence_format().dump_json(finding.evidence, exclude_defaults=True).decode()}
+            | {"evidence": _json(finding.evidence), "gene_model": _json(finding.gene_model)}
         )
         members += [
             {

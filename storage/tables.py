@@ -8,7 +8,7 @@ from typing import Any
 from sqlalchemy import JSON, String, TypeDecorator, UniqueConstraint
 from sqlmodel import Field, SQLModel
 
-from ..records.changes import Edit
+from ..records.edits import Edit
 from ..records.labels import LabelPath
 
 COMPACT = {"sqlite_with_rowid": False}
@@ -165,6 +165,7 @@ class ChangeRow(Numbered, table=True):
     new_path: LabelPath = Field(sa_type=Names)
     detail: str
     edits: tuple[Edit, ...] = Field(sa_type=Edits, nullable=True)
+    in_core: bool
 
 
 class ScreenScore(SQLModel, table=True):
@@ -173,6 +174,18 @@ class ScreenScore(SQLModel, table=True):
     snapshot_id: int = Field(foreign_key="snapshot.id", primary_key=True)
     record_id: int = Field(foreign_key="record.id", primary_key=True)
     basis_points: int  # a whole number takes a quarter of a float's room
+
+
+class SequenceCheckRow(SQLModel, table=True):
+    """The latest check of a record, so that an unchanged protein costs a release nothing."""
+
+    __tablename__: Any = "sequence_check"
+
+    record_id: int = Field(foreign_key="record.id", ondelete="CASCADE", primary_key=True)
+    reference: str
+    coverage: int
+    short_start: int
+    short_end: int
 
 
 class LookupRow(SQLModel, table=True):
@@ -232,6 +245,7 @@ class FindingRow(Numbered, table=True):
     outcome: str | None = None
     outcome_id: int | None = Field(default=None, foreign_key="snapshot.id", index=True)
     evidence: str  # JSON
+    gene_model: str | None = None  # JSON
 
 
 class FindingMember(SQLModel, table=True):

@@ -38,12 +38,43 @@ SELECT s.source, p.label AS old_release, s.label AS release, s.date, d.kind, d.p
        nullif(d.field, '') AS field, nullif(d.old, '') AS old, nullif(d.new, '') AS new,
        nullif(d.detail, '') AS detail, nullif(d.species, '') AS species,
        (SELECT nullif(text, '') FROM label
-        WHERE path = iif(d.kind IN ('removed', 'family_removed'), d.old_path, d.new_path)) AS path
+        WHERE path = iif(d.kind IN ('removed', 'family_removed'), d.old_path, d.new_path)) AS path,
+       d.in_core
 FROM change d
 JOIN snapshot s ON s.id = d.snapshot_id
 JOIN comparison c ON c.snapshot_id = s.id
 JOIN snapshot p ON p.id = c.previous_id
 WHERE d.field <> 'key';
+
+-- An edit is a JSON array of the fields of records/edits.py's Edit.
+CREATE VIEW sequence_edits AS
+SELECT s.source, p.label AS old_release, s.label AS release, s.date, d.protein, d.accession, d.entry_name,
+       nullif(d.species, '') AS species, json_extract(e.value, '$[0]') + 1 AS position,
+       nullif(substr(d.old, json_extract(e.value, '$[0]') + 1,
+                     json_extract(e.value, '$[1]') - json_extract(e.value, '$[0]')), '') AS old,
+       nullif(json_extract(e.value, '$[2]'), '') AS new,
+       nullif(json_extract(e.value, '$[3]'), '') AS segment,
+       nullif(json_extract(e.value, '$[4]'), '') AS generic_number,
+       json_extract(e.value, '$[5]') AS conservation,
+       nullif(json_extract(e.value, '$[6]'), '') AS motif,
+       json_extract(e.value, '$[7]') AS in_core
+FROM change d
+JOIN json_each(d.edits) e
+JOIN snapshot s ON s.id = d.snapshot_id
+JOIN comparison c ON c.snapshot_id = s.id
+JOIN snapshot p ON p.id = c.previous_id;
+
+CREATE VIEW sequence_checks AS
+SELECT s.source, s.label AS release, s.date, r.key AS protein, r.accession, r.entry_name,
+       nullif(r.species, '') AS species, nullif(length(q.residues), 0) AS length,
+       k.reference, k.coverage, k.short_start, k.short_end,
+       nullif(substr(q.residues, 1, 1), '') = 'M' AS initial_methionine,
+       nullif(length(q.residues), 0) - length(replace(q.residues, 'X', '')) AS unknown_residues
+FROM snapshot s
+JOIN member m ON m.snapshot_id = s.id
+JOIN record r ON r.id = m.record_id
+JOIN sequence q ON q.id = r.sequence_id
+LEFT JOIN sequence_check k ON k.record_id = r.id;
 
 CREATE VIEW analyses AS
 SELECT s.source, s.label AS release, s.date, a.step, a.state = 'skipped' AS skipped, nullif(a.note, '') AS note,
@@ -67,7 +98,8 @@ SELECT s.source, s.label AS release, s.date, f.key AS finding, a.step, f.kind, f
        nullif(d.note, '') AS note, d.time AS decided_at, f.outcome,
        a.id IN (SELECT max(id) FROM analysis GROUP BY source, step) AS is_current, f.evidence,
        (SELECT group_concat(value, ' > ') FROM json_each(m.right_path)) AS right_path, nullif(d."by", '') AS decided_by,
-       iif(a.joint, p.label, NULL) AS partner_release, f.id AS finding_id
+       iif(a.joint, p.label, NULL) AS partner_release, f.id AS finding_id,
+       json_extract(f.gene_model, '$.defects') AS defects
 FROM finding f
 JOIN analysis a ON a.id = f.analysis_id
 JOIN snapshot s ON s.id = a.snapshot_id

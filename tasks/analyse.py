@@ -20,7 +20,7 @@ from ..records.settings import AnalysisSettings
 from ..sources.uniprot import Uniprot
 from ..steps import STEPS
 from ..steps.step import Inputs, Product
-from ..storage.analyses import analyses, save_screen_scores
+from ..storage.analyses import analyses, save_screen_scores, save_sequence_checks
 from ..storage.database import Database
 from ..storage.tables import Analysis, Snapshot
 from .plan import Job, settings_of
@@ -92,6 +92,8 @@ def save(job: Job, inputs: Inputs, product: Product, state: StepState) -> None:
         record_findings(session, analysis, raised)
         if product.screen_scores is not None:
             save_screen_scores(session, inputs.snapshot, product.screen_scores)
+        if product.sequence_checks is not None:
+            save_sequence_checks(session, inputs.snapshot, product.sequence_checks)
 
 
 def _with_proteins(product: Product, inputs: Inputs) -> list[TrackedFinding]:

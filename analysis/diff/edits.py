@@ -5,13 +5,12 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ...common.english import counted, listed
-from ...records.changes import Edit
+from ...common.english import listed
+from ...records.edits import Edit
 from ...records.proteins import analysable
 from ..alignment import global_columns, identity
 
 MAX_EDITS = 20  # a summary only counts more
-MAX_SPELLED = 10  # the residues of a longer insertion are only counted
 
 _EDIT = re.compile("X|DD*|II*")
 _FIRST_GAP = re.compile("(M+)(D+|I+)")
@@ -38,23 +37,9 @@ def sequence_edits(old: str, new: str) -> SequenceDiff:
     columns = _gap_to_start(columns, old, new)
     columns = _gap_to_start(columns[::-1], old[::-1], new[::-1])[::-1]
     edits = tuple(_edits(columns, new))
-    told = listed([notation(edit, old) for edit in edits[:MAX_EDITS]], MAX_EDITS, len(edits))
+    told = listed([edit.notation(old) for edit in edits[:MAX_EDITS]], MAX_EDITS, len(edits))
     percent = math.floor(10 * identity(columns)) / 10  # so that a changed titin never reads 100%
     return SequenceDiff(edits, percent, f"{told}; {percent:.1f}% identity")
-
-
-def notation(edit: Edit, old: str) -> str:
-    start, end, residues = edit
-    if end > start and residues:
-        return f"{old[start]}{start + 1}{residues}"
-    if start == 0 or end == len(old):
-        event = "extension" if residues else "truncation"
-        size = counted(len(residues) or end - start, "residue")
-        return f"{'N' if start == 0 else 'C'}-terminal {event} of {size}"
-    if not residues:
-        return f"{_span(old, start, end)}del"
-    spelled = residues if len(residues) <= MAX_SPELLED else f"({len(residues)})"
-    return f"{_span(old, start - 1, start + 1)}ins{spelled}"
 
 
 def _gap_to_start(columns: str, old: str, new: str) -> str:
@@ -77,8 +62,3 @@ def _edits(columns: str, new: str) -> Iterator[Edit]:
         yield Edit(at_old, at_old + length * (kind != "I"), new[at_new : at_new + length * (kind != "D")])
         inserted += length * (kind == "I")
         deleted += length * (kind == "D")
-
-
-def _span(sequence: str, start: int, end: int) -> str:
-    first, last = f"{sequence[start]}{start + 1}", f"{sequence[end - 1]}{end}"
-    return first if first == last else f"{first}_{last}"

@@ -24,4 +24,5 @@ def diff(old: Release | None, new: Release) -> Diff:
 
 
 def _order(change: Change) -> tuple:
-    return _KIND_ORDER[change.kind], change.new_key or change.old_key or change.old_path or change.new_path
+    subject = change.new_key or change.old_key or change.old_path or change.new_path
+    return not change.in_core, _KIND_ORDER[change.kind], subject

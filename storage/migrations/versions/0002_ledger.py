@@ -75,6 +75,13 @@ def _create_tables() -> None:
         *_columns(NAME, "protein accession entry_name", nullable=True),
         *_columns(text, "kind old_key new_key species field old_path new_path detail old new"),
         *_columns(text, "edits", nullable=True),
+        *_columns(flag, "in_core"),
+    )
+    op.create_table(
+        "sequence_check",
+        _link("record_id", "record", ondelete="CASCADE", primary_key=True),
+        *_columns(text, "reference"),
+        *_columns(sa.Integer(), "coverage short_start short_end"),
     )
     op.create_table(
         "analysis",
@@ -91,7 +98,7 @@ def _create_tables() -> None:
         _id(),
         _link("analysis_id", "analysis"),
         *(_link(name, nullable=True) for name in ("since_id", "outcome_id")),
-        *_columns(text, "outcome", nullable=True),
+        *_columns(text, "outcome gene_model", nullable=True),
         *_columns(flag, "carried is_open"),
         *_columns(sa.Float(), "score"),
         *_columns(text, "key kind status level label proposed label_path proposed_path summary evidence"),
@@ -123,16 +130,17 @@ def _create_tables() -> None:
 
 
 # With empty fingerprints, the next cycle derives the changes again, and their edits with them.
+# Missing helices pass from the screen to the audit, wherever that ran too.
 COPY = """
 INSERT INTO comparison (snapshot_id, previous_id, fingerprint) SELECT *, '' FROM old_comparison;
 INSERT INTO change (id, snapshot_id, protein, accession, entry_name, kind, old_key, new_key, species,
-                    field, old_path, new_path, detail, old, new)
+                    field, old_path, new_path, detail, old, new, in_core)
 SELECT d.id, d.snapshot_id, nullif(iif(new_key = '', old_key, new_key), ''), nullif(accession, ''),
        nullif(entry_name, ''), kind, old_key, new_key,
        coalesce((SELECT species FROM record r CROSS JOIN member m ON m.record_id = r.id
                  WHERE r.key = iif(new_key = '', old_key, new_key)
                    AND m.snapshot_id = iif(new_key = '', c.previous_id, d.snapshot_id)), ''),
-       field, old_path, new_path, detail, old, new
+       field, old_path, new_path, detail, old, new, 0
 FROM delta d JOIN comparison c ON c.snapshot_id = d.snapshot_id;
 INSERT INTO analysis (snapshot_id, arrival_id, partner_id, joint, baseline, source, step, state, note,
                       fingerprint, finished_at, settings, versions, results)
@@ -142,7 +150,9 @@ SELECT s.id, iif(step = 'crosscheck' AND partner_id > s.id, partner_id, s.id), p
 FROM old_analysis JOIN snapshot s ON s.id = snapshot_id ORDER BY s.date, s.id;
 CREATE TEMPORARY TABLE renumbered AS
 SELECT d.id AS doubt_id, row_number() OVER (ORDER BY a.id, d.id) AS finding_id, a.id AS analysis_id
-FROM doubt d JOIN analysis a ON a.snapshot_id = d.snapshot_id AND a.step = d.step;
+FROM doubt d JOIN analysis a ON a.snapshot_id = d.snapshot_id AND a.step = coalesce(
+    (SELECT step FROM analysis WHERE snapshot_id = d.snapshot_id AND step = 'audit'
+                                AND d.kind = 'missing_helices'), d.step);
 INSERT INTO finding (id, analysis_id, since_id, outcome_id, outcome, carried, is_open, score, key, kind,
                      status, level, label, proposed, label_path, proposed_path, summary, evidence)
 SELECT finding_id, analysis_id, since_id, outcome_id, outcome, 0,
@@ -160,7 +170,7 @@ FROM old_publication p
 """
 
 STEPS = {
-    **dict.fromkeys(("not_gpcr_like", "missing_helices", "missing_keyword", "doubtful_keyword"), "screen"),
+    **dict.fromkeys(("not_gpcr_like", "missing_keyword", "doubtful_keyword"), "screen"),
     **dict.fromkeys(("obsolete_accession", "sequence_differs", "missing_from_gpcrdb"), "crosscheck"),
 }
 

@@ -1,6 +1,7 @@
 import pytest
 
 from gpcrwatch.analysis.diff import sequence_edits
+from gpcrwatch.records.edits import Edit
 from tests.support.diffs import sequence
 
 OLD = "MKTAYIAKQRQISFVKSHFSRQLEERLGLIEVWC"
@@ -28,7 +29,7 @@ def test_edits_are_numbered_along_the_old_sequence(new, edits):
 
 def test_identity_counts_gaps():
     assert sequence_edits("MKTAYIAKQR", "MKTTYIAKQRGG") == (
-        ((3, 4, "T"), (10, 10, "GG")),
+        (Edit(3, 4, "T"), Edit(10, 10, "GG")),
         75,
         "A4T, C-terminal extension of 2 residues; 75.0% identity",
     )

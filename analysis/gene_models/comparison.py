@@ -1,0 +1,98 @@
+"""Compares proteins with references that are taken as intact."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from ...records.gene_models import Defect, DefectType, GeneModel
+from ..homology import Sequences, local_scores, search
+from ..homology.reliable import Blocks, Reliable
+from ..numbering import human_receptors, number
+from .defects import find_defects
+from .references import Reference
+
+LOWEST_SCORE = 100  # of an alignment to judge by
+SHORTEST_DONATION, DONOR_SCORE, DONOR_LEAD = 60, 150, 1.5
+
+
+class Comparison(NamedTuple):
+    reference: Reference
+    blocks: Blocks
+    score: int
+    identity: float
+    defects: list[Defect]
+
+    @property
+    def related(self) -> bool:
+        return self.score >= LOWEST_SCORE and bool(self.blocks)
+
+    @property
+    def clean(self) -> bool:
+        return self.related and not self.defects
+
+    def gene_model(self) -> GeneModel:
+        reference, defects = self.reference, tuple(self.defects)
+        return GeneModel(defects, reference.name, reference.sequence, reference.segments, tuple(self.blocks))
+
+
+def check_gene_model(sequence: str, orthologs: Mapping[str, str]) -> GeneModel:
+    """Judge a sequence by its orthologs' sequences, given by name. It is intact if it is like any of them."""
+    return check_gene_models([(sequence, orthologs)])[0]
+
+
+def check_gene_models(proteins: Sequence[tuple[str, Mapping[str, str]]]) -> list[GeneModel]:
+    """`check_gene_model` for many proteins, which is much quicker than one by one."""
+    named = sorted({pair for _, orthologs in proteins for pair in orthologs.items()})
+    numberings = number([sequence for _, sequence in named])
+    references = {pair: Reference(*pair, each.segments) for pair, each in zip(named, numberings, strict=True)}
+    pairs = [(row, references[pair]) for row, each in enumerate(proteins) for pair in each[1].items()]
+    sequences = Sequences([sequence for sequence, _ in proteins])
+    unrelated = Comparison(Reference("", ""), [], 0, 0, [])
+    best = [unrelated] * len(proteins)
+    for (row, _), each in zip(pairs, compare(sequences, pairs), strict=True):
+        best[row] = max(best[row], each, key=lambda one: (one.clean, one.score))
+    return [each.gene_model() for each in with_chimeras(sequences.texts, best)]
+
+
+def compare(sequences: Sequences, pairs: Sequence[tuple[int, Reference]]) -> list[Comparison]:
+    """Compare each of these sequences, given by number, with its reference."""
+    numbers = {text: at for at, text in enumerate({reference.sequence: 0 for _, reference in pairs})}
+    others = [numbers[reference.sequence] for _, reference in pairs]
+    aligned = Reliable(sequences, Sequences(list(numbers)), [row for row, _ in pairs], others)
+    compared = []
+    for (row, reference), blocks, score, identity in zip(
+        pairs, aligned.blocks, aligned.scores.tolist(), aligned.identity.tolist(), strict=True
+    ):
+        compared.append(found := Comparison(reference, blocks, score, identity, []))
+        if found.related:
+            found.defects.extend(find_defects(sequences.texts[row], reference, blocks, identity))
+    return compared
+
+
+def with_chimeras(sequences: Sequence[str], comparisons: Sequence[Comparison]) -> list[Comparison]:
+    """Name the receptor that a foreign stretch comes from, if any does."""
+    foreign = (DefectType.FOREIGN_END, DefectType.EXTENSION, DefectType.REPLACEMENT)
+    stretches = [
+        (row, at, sequences[row][defect.start - 1 : defect.end])
+        for row, each in enumerate(comparisons)
+        for at, defect in enumerate(each.defects)
+        if each.reference.segments and defect.type in foreign and defect.end - defect.start >= SHORTEST_DONATION
+    ]
+    named = [each._replace(defects=list(each.defects)) for each in comparisons]
+    if not stretches:
+        return named
+    receptors, pieces = human_receptors(), Sequences([piece for *_, piece in stretches])
+    own = Sequences([comparisons[row].reference.sequence for row, *_ in stretches])
+    donors, scores = search(pieces, receptors.sequences)
+    rows = np.arange(len(pieces))
+    for (row, at, _), donor, score, own_score in zip(
+        stretches, donors[:, 0], scores[:, 0], local_scores(pieces, own, rows, rows), strict=True
+    ):
+        if score >= max(DONOR_SCORE, DONOR_LEAD * own_score):
+            defect = named[row].defects[at]
+            told = f"residues {defect.start:,} to {defect.end:,} are like {receptors.all[donor].entry_name}"
+            told = f"probably a chimera, as {told}: {defect.description}"
+            named[row].defects[at] = replace(defect, type=DefectType.CHIMERA, description=told)
+    return named

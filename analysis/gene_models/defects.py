@@ -1,0 +1,180 @@
+"""Reads the defects off one alignment."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ...common.english import counted
+from ...records.gene_models import HELICES, Defect, DefectType, Segment
+from ..homology.reliable import Blocks
+from .references import Reference, hydropathy
+
+# Identities from which the helices, and the loops and ends, should be recognisable throughout
+RELATED, CLOSE = 0.4, 0.65
+HELIX_ABSENT, HELIX_REPLACED, HELIX_SPLIT = 8, 11, 10  # residues, in the membrane
+HELIX_END = 3  # residues at either end of a helix, among which an insertion is the loop's
+LOOP, END, REMOTE_END = 60, 100, 200  # residues, outside the helices
+INTERNAL = 20  # residues of a protein without helices
+SHORT = 0.6  # of the reference's length
+HYDROPHOBIC = 1.2  # the mean hydropathy of a stretch that could be a helix
+UNKNOWN = re.compile("X{10,}")
+
+
+class Break(NamedTuple):
+    """`query[start:end]` stands where the reference has `[first:last]`, and does not match it."""
+
+    start: int
+    end: int
+    first: int
+    last: int
+    side: str  # "N" or "C" at a terminus
+
+    @property
+    def own(self) -> int:
+        return self.end - self.start
+
+    @property
+    def theirs(self) -> int:
+        return self.last - self.first
+
+    def within(self, segment: Segment) -> int:
+        return max(min(self.last, segment.end) - max(self.first, segment.start), 0)
+
+
+def breaks(blocks: Blocks, length: int, reference_length: int) -> Iterator[Break]:
+    start = first = 0
+    for query, target, size in blocks:
+        yield Break(start, query, first, target, "" if start else "N")
+        start, first = query + size, target + size
+    yield Break(start, length, first, reference_length, "C")
+
+
+def find_defects(sequence: str, reference: Reference, blocks: Blocks, identity: float) -> list[Defect]:
+    found = []
+    for gap in breaks(blocks, len(sequence), len(reference.sequence)):
+        if gap.end - gap.start < HELIX_ABSENT and gap.last - gap.first < HELIX_ABSENT:
+            continue
+        residues = sequence[gap.start : gap.end]
+        if UNKNOWN.search(residues) and 2 * residues.count("X") > gap.own >= gap.theirs / 2:
+            found.append(_unknown(gap, residues, reference))
+        elif defect := _in_helices(gap, residues, reference, identity) or _elsewhere(
+            gap, len(sequence), reference, identity
+        ):
+            found.append(defect)
+        elif UNKNOWN.search(residues):
+            found.append(_unknown(gap, residues, reference))
+    return found
+
+
+def breaks_a_helix(defect: Defect) -> bool:
+    return bool(defect.segments) and defect.segments[0] in HELICES
+
+
+def _in_helices(gap: Break, residues: str, reference: Reference, identity: float) -> Defect | None:
+    lost = sum(gap.within(inside) for _, inside in reference.helices)
+    if gap.side == "C" and reference.helices:  # TM7 ends in its most conserved residues
+        lost = max(lost, gap.within(reference.helices[-1][0]))
+    helices = _helices(gap, reference)
+    needed = HELIX_REPLACED if gap.side == "N" or identity < CLOSE else HELIX_ABSENT
+    # Ends vary in length, so there only residues too few for the helices themselves prove a loss.
+    room = sum(gap.within(helix) for helix, _ in reference.helices) if gap.side else gap.theirs
+    if helices and lost >= needed and gap.own <= room - needed and gap.own < room / 2:
+        if gap.side:
+            told = f"{gap.theirs:,} residues missing at the {gap.side}-terminus"
+            return _defect(DefectType.MISSING_END, gap, helices, f"{_are(gap, reference, 'absent')}: {told}")
+        told = f"{counted(gap.theirs - gap.own, 'residue')} deleted"
+        return _defect(DefectType.DELETION, gap, helices, f"{_are(gap, reference, 'absent')}: {told}")
+
+    for helix, _ in reference.helices:
+        inside = helix.start + HELIX_END <= gap.last and gap.first <= helix.end - HELIX_END
+        if inside and not gap.side and gap.own - gap.theirs >= HELIX_SPLIT and lost < HELIX_REPLACED:
+            if identity >= RELATED and _splits(gap, helix, reference):
+                told = f"{helix.name} is interrupted: {gap.own - gap.theirs:,} residues inserted"
+                return _defect(DefectType.INSERTION, gap, [helix.name], told)
+
+    if not helices or lost < (HELIX_ABSENT if gap.side == "C" and identity >= CLOSE else HELIX_REPLACED):
+        return None
+    near = residues if not gap.side else residues[-2 * gap.theirs :] if gap.side == "N" else residues
+    if identity < RELATED or (identity < CLOSE and hydropathy(near).max() >= HYDROPHOBIC):
+        return None
+    told = f"{_are(gap, reference, 'replaced')}: {_foreign(gap)}"
+    return _defect(DefectType.FOREIGN_END if gap.side else DefectType.REPLACEMENT, gap, helices, told)
+
+
+def _splits(gap: Break, helix: Segment, reference: Reference) -> bool:
+    """TM5 and TM6 reach into ICL3, and TM1 into the N-terminus, by lengths that differ between species."""
+    inside = next(inside for whole, inside in reference.helices if whole == helix)
+    return inside.start - 2 * HELIX_END <= gap.last and gap.first <= inside.end + 2 * HELIX_END
+
+
+def _elsewhere(gap: Break, length: int, reference: Reference, identity: float) -> Defect | None:
+    if identity < (RELATED if reference.helices else CLOSE):
+        return None
+    extra, close = gap.own - gap.theirs, identity >= CLOSE
+    least = (END if close else REMOTE_END) if gap.side else (LOOP if close else END)
+    least = least if reference.helices else LOOP if gap.side else INTERNAL
+    if max(gap.own, gap.theirs) < min(least, (1 - SHORT) * len(reference.sequence)):
+        return None
+    places = [
+        each.name
+        for each in reference.segments
+        if each.name not in HELICES and (gap.within(each) or each.start <= gap.first <= each.end)
+    ]
+    place = f" in {' and '.join(places)}" if places else ""
+    if extra >= least and gap.side:
+        told = f"{extra:,} foreign residues extend the {gap.side}-terminus"
+        return _defect(DefectType.EXTENSION, gap, places, told)
+    if extra >= least:
+        return _defect(DefectType.INSERTION, gap, places, f"{extra:,} residues are inserted{place}")
+    if gap.side:
+        # A short tail is no defect, and a long one is often spliced in more than one way.
+        minor = gap.side == "C" and reference.helices and length >= SHORT * len(reference.sequence)
+        if (-extra >= least or length < SHORT * len(reference.sequence) < length - extra) and not minor:
+            told = f"{-extra:,} residues are missing at the {gap.side}-terminus"
+            return _defect(DefectType.MISSING_END, gap, places, told)
+        if close and min(gap.own, gap.theirs) >= least:
+            return _defect(DefectType.FOREIGN_END, gap, places, f"an end is replaced: {_foreign(gap)}")
+    elif -extra >= least:
+        return _defect(DefectType.DELETION, gap, places, f"{-extra:,} residues are deleted{place}")
+    elif not reference.helices and identity >= 0.8 and min(gap.own, gap.theirs) >= least:
+        return _defect(DefectType.REPLACEMENT, gap, places, f"a stretch is replaced: {_foreign(gap)}")
+    return None
+
+
+def _unknown(gap: Break, residues: str, reference: Reference) -> Defect:
+    places = _helices(gap, reference) or [each.name for each in reference.segments if gap.within(each)]
+    told = f"{residues.count('X'):,} residues are unknown (X){' in ' * bool(places)}{_names(places)}"
+    return _defect(DefectType.UNKNOWN_RESIDUES, gap, places, told)
+
+
+def _helices(gap: Break, reference: Reference) -> list[str]:
+    return [
+        helix.name
+        for helix, inside in reference.helices
+        if gap.within(inside) >= HELIX_ABSENT - 2 or gap.within(helix) >= HELIX_ABSENT + 2
+    ]
+
+
+def _are(gap: Break, reference: Reference, state: str) -> str:
+    helices = _helices(gap, reference)
+    whole = all(
+        gap.within(inside) >= 0.75 * (inside.end - inside.start)
+        for _, inside in reference.helices
+        if inside.name in helices
+    )
+    return f"{_names(helices)} {'is' if len(helices) == 1 else 'are'} {'' if whole else 'partly '}{state}"
+
+
+def _foreign(gap: Break) -> str:
+    where = {"N": "the first ", "C": "the last ", "": ""}[gap.side]
+    cause = ", as after a frameshift," * (gap.side == "C")
+    return f"{counted(gap.own, 'unrelated residue')}{cause} in place of {where}{gap.theirs:,}"
+
+
+def _names(names: list[str]) -> str:
+    return f"{names[0]} to {names[-1]}" if len(names) > 2 else " and ".join(names)
+
+
+def _defect(kind: DefectType, gap: Break, segments: list[str], description: str) -> Defect:
+    start, end = (gap.start + 1, gap.end) if gap.own else (gap.start, gap.start + (gap.side != "C"))
+    return Defect(kind, max(start, 1), end, tuple(segments), description)

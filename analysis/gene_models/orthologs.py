@@ -1,0 +1,208 @@
+"""Finds which of a release's sequences are intact, and judges the others by those."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+
+import numpy as np
+
+from ...common.digests import digest
+from ...records.gene_models import Defect, DefectType
+from ...records.labels import LabelPath
+from ...records.proteins import Protein
+from ..homology import Sequences
+from ..numbering import carried_segments, nearest_receptors
+from .comparison import Comparison, compare, with_chimeras
+from .defects import CLOSE, HYDROPHOBIC, breaks_a_helix
+from .references import Reference, hydropathy
+
+SAMPLE, MOST_CANDIDATES = 24, 1000  # members of a label: to find its centre, and to find relatives among
+RELATIVES, LINEAGE = 4, 2  # species that are asked, and that make a feature a lineage's
+
+
+class Orthologs:
+    """An entry is one sequence under one label, and stands for every protein that has both.
+
+    An entry is intact if it is like its label's reference, its nearest human receptor or an intact entry.
+    """
+
+    def __init__(self, proteins: Iterable[Protein], reference_species: str, doubted: Collection[str]) -> None:
+        copies = defaultdict(list)
+        for protein in proteins:
+            if protein.sequence:
+                copies[protein.sequence, protein.labels].append(protein)
+        self._species = reference_species.casefold()
+        # By digest, so that the first members of a label are a sample that owes nothing to their order.
+        entries = sorted(copies, key=lambda entry: (digest(entry[0]), entry[1]))
+        self.proteins = [sorted(copies[entry], key=self.precedence) for entry in entries]
+        self._sequences = Sequences([sequence for sequence, _ in entries])
+        self._members: dict[LabelPath, list[int]] = defaultdict(list)
+        for entry, same in enumerate(self.proteins):
+            if not any(each.key in doubted or each.fragment for each in same):
+                self._members[same[0].labels].append(entry)
+        self._references: dict[int, Reference] = {}
+        self._best: dict[int, Comparison] = {}
+
+        self.to_reference = self._compare_with_references()
+        self._best |= self.to_reference
+        self.intact = {entry for entry, each in self._best.items() if each.clean}
+        self._try(self._nearest_intact(self._waiting(), 1))
+        self._try(self._nearest_receptors(self._waiting()))
+        relatives = self._compare_with_relatives(self._waiting())
+        self._try(self._nearest_intact(self._waiting(), 2))
+        broken = {
+            entry: each
+            for entry in self._waiting()
+            if entry in self._best and (each := self._verdict(entry, relatives[entry])).defects
+        }
+        texts = [self._sequences.texts[entry] for entry in broken]
+        self.broken = dict(zip(broken, with_chimeras(texts, list(broken.values())), strict=True))
+
+    def precedence(self, protein: Protein) -> tuple[bool, bool, str]:
+        return protein.species.casefold() != self._species, not protein.reviewed, protein.key
+
+    def _waiting(self) -> list[int]:
+        return [entry for entry in range(len(self.proteins)) if entry not in self.intact]
+
+    def _label(self, entry: int) -> LabelPath:
+        return self.proteins[entry][0].labels
+
+    def _compare_with_references(self) -> dict[int, Comparison]:
+        """A label's reference is a numbered human receptor, or else its most central member."""
+        centres = {label: self._centre(members) for label, members in self._members.items() if label}
+        probes = [
+            min([centre, *self._members[label]], key=lambda entry: self.precedence(self.proteins[entry][0])[0])
+            for label, centre in centres.items()
+        ]
+        receptors = dict(self._nearest_receptors(probes, everywhere=True))
+        references = {
+            label: receptors.get(probe) or self._as_reference(centres[label])
+            for label, probe in zip(centres, probes, strict=True)
+        }
+        self._without_helices = {label for label, each in references.items() if not each.segments}
+        pairs = [
+            (entry, references[label])
+            for entry, label in enumerate(map(self._label, range(len(self.proteins))))
+            if label in references and not (label in self._without_helices and entry == centres[label])
+        ]
+        compared = dict(zip((entry for entry, _ in pairs), compare(self._sequences, pairs), strict=True))
+        return {entry: each for entry, each in compared.items() if self._counts(entry, each)}
+
+    def _centre(self, members: list[int]) -> int:
+        sample = np.array([members[:SAMPLE]])
+        return members[self._sequences.similarity(sample, sample)[0].sum(axis=1).argmax()]
+
+    def _counts(self, entry: int, comparison: Comparison) -> bool:
+        """Without helices to go by, only a close relative tells what a protein should be like."""
+        return comparison.related and (bool(comparison.reference.segments) or comparison.identity >= CLOSE)
+
+    def _try(self, pairs: list[tuple[int, Reference]]) -> None:
+        for (entry, _), each in zip(pairs, compare(self._sequences, pairs), strict=True):
+            if self._counts(entry, each):
+                best = self._best.get(entry, each)
+                self._best[entry] = max(best, each, key=lambda one: (one.clean, one.score))
+                if each.clean:
+                    self.intact.add(entry)
+
+    def _nearest_receptors(self, entries: list[int], *, everywhere: bool = False) -> list[tuple[int, Reference]]:
+        """The label may be wrong, or too broad for one reference."""
+        if not everywhere:
+            entries = [
+                entry
+                for entry in entries
+                if self._label(entry) not in self._without_helices
+                and not (entry in self._best and self._best[entry].identity >= 0.8)
+            ]
+        found = nearest_receptors([self._sequences.texts[entry] for entry in entries])
+        references = {each: Reference(each.entry_name, each.sequence, each.spans) for each in set(found) if each}
+        return [(entry, references[each]) for entry, each in zip(entries, found, strict=True) if each]
+
+    def _nearest(self, entries: list[int], only: Collection[int] | None, count: int) -> dict[int, list[int]]:
+        """Find the nearest members of each entry's label, one for each other species."""
+        by_label, found = defaultdict(list), defaultdict(list)
+        for entry in entries:
+            by_label[self._label(entry)].append(entry)
+        for label, rows in by_label.items():
+            members = self._members.get(label, [])
+            members = np.array([each for each in members if only is None or each in only][:MOST_CANDIDATES])
+            for entry in rows if len(members) else ():
+                similarity = self._sequences.similarity(np.array([[entry]]), members[None])[0, 0]
+                seen = {self.proteins[entry][0].species or entry}
+                for other in members[np.argsort(-similarity, kind="stable")[: 10 * count]].tolist():
+                    species = self.proteins[other][0].species or other
+                    if species not in seen and len(found[entry]) < count:
+                        seen.add(species)
+                        found[entry].append(other)
+        return found
+
+    def _nearest_intact(self, entries: list[int], count: int) -> list[tuple[int, Reference]]:
+        nearest = self._nearest(entries, self.intact, count)
+        return [(entry, self._as_reference(other)) for entry in entries for other in nearest[entry]]
+
+    def _as_reference(self, entry: int) -> Reference:
+        if entry not in self._references:
+            protein, segments = self.proteins[entry][0], ()
+            if entry in self._best:
+                best = self._best[entry]
+                lengths = len(protein.sequence), len(best.reference.sequence)
+                segments = carried_segments(best.reference.segments, best.blocks, *lengths)
+            self._references[entry] = Reference(protein.entry_name or protein.key, protein.sequence, segments)
+        return self._references[entry]
+
+    def _compare_with_relatives(self, entries: list[int]) -> dict[int, list[Comparison]]:
+        """Intact or not. Where no numbered receptor says what is intact, agreeing with one of them does."""
+        asked = [
+            entry
+            for entry in entries
+            if self._label(entry) in self._without_helices
+            or (entry in self._best and any(self._may_be_natural(entry, d) for d in self._best[entry].defects))
+        ]
+        nearest = self._nearest(asked, None, RELATIVES)
+        pairs = [(entry, self._as_reference(other)) for entry in asked for other in nearest[entry]]
+        relatives = defaultdict(list)
+        for (entry, _), each in zip(pairs, compare(self._sequences, pairs), strict=True):
+            relatives[entry].append(each)
+            if self._label(entry) in self._without_helices and each.clean and each.identity >= CLOSE:
+                self.intact.add(entry)
+                self.to_reference.setdefault(entry, each)
+        return relatives
+
+    def _may_be_natural(self, entry: int, defect: Defect) -> bool:
+        """No lineage does without a helix, though many gene models can lack the same exon."""
+        sequence = self._sequences.texts[entry]
+        if defect.type == DefectType.UNKNOWN_RESIDUES:
+            return False
+        if defect.type == DefectType.MISSING_END and defect.start == 1 and sequence[0] != "M":
+            return False
+        if not breaks_a_helix(defect) or defect.type == DefectType.INSERTION:
+            return True
+        replaced = defect.type in (DefectType.REPLACEMENT, DefectType.FOREIGN_END)
+        return replaced and hydropathy(sequence[defect.start - 1 : defect.end]).max() >= HYDROPHOBIC
+
+    def _verdict(self, entry: int, relatives: Sequence[Comparison]) -> Comparison:
+        """Drop what the lineage shares. Of two references that show the same, name the label's."""
+        best, usual = self._best[entry], self.to_reference.get(entry)
+        if usual and usual.reference.segments and _gist(usual) == _gist(best):
+            best = usual
+        needed = 1 if self.proteins[entry][0].reviewed else LINEAGE
+        kept = [
+            defect
+            for defect in best.defects
+            if not self._may_be_natural(entry, defect)
+            or sum(_shares(each, defect) for each in relatives) < needed
+        ]
+        return best._replace(defects=kept)
+
+
+def _gist(comparison: Comparison) -> list[tuple[DefectType, tuple[str, ...]]]:
+    return [(defect.type, defect.segments) for defect in comparison.defects]
+
+
+def _shares(relative: Comparison, defect: Defect) -> bool:
+    """Whether the relative matches the protein where the defect is."""
+    start, end = defect.start - 10, defect.end + 10
+    if not relative.related or any(each.start <= end and start <= each.end for each in relative.defects):
+        return False
+    if defect.type in (DefectType.EXTENSION, DefectType.MISSING_END):  # ends keep their length, not their letters
+        return True
+    matched = sum(max(min(query + size, end) - max(query, start), 0) for query, _, size in relative.blocks)
+    return matched >= (end - start) / 2

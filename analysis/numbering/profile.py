@@ -1,0 +1,186 @@
+"""Numbers a receptor that has no close relative, by placing each helix whole where a profile fits it best."""
+
+from collections import Counter, defaultdict
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import NDArray
+
+from ...records.gene_models import Segment
+from ..homology.reliable import Blocks
+from ..residues import BLOSUM62_CODES, OTHER, encode
+from .numbering import CORE, Numbering, column, with_loops
+from .receptors import Receptor, Receptors
+
+SHARPNESS = 4  # a hit weighs as this power of its score
+OF_HITS, PSEUDOCOUNTS = 0.4, 0.25  # shares of the profile; the rest is the class's
+VOTE = 0.4  # bits for a residue that all the alignments give the same number
+RARE_SHAPE = 2.0  # bits for each halving of the share of the hits that have a helix's bulges
+USUAL = 0.35  # the share of the hits whose helix must reach a number
+SURE = 6.0  # bits
+OVERLAP = 6  # residues by which the usual ends of two helices may collide
+
+
+class Hit(NamedTuple):
+    receptor: Receptor
+    blocks: Blocks
+    score: float
+
+
+class _Placement(NamedTuple):
+    bits: float
+    start: int
+    numbers: list[str]
+
+
+def placed(codes: NDArray, hits: list[Hit], receptors: Receptors) -> Numbering:
+    """The hits come best first."""
+    receptor_class = hits[0].receptor.receptor_class
+    hits = [hit for hit in hits if hit.receptor.receptor_class == receptor_class]
+    weights = np.array([hit.score for hit in hits]) ** SHARPNESS
+    weighted = list(zip(hits, (weights / weights.sum()).tolist(), strict=True))
+    votes: dict[str, Counter[int]] = defaultdict(Counter)
+    frequencies: dict[str, NDArray] = defaultdict(lambda: np.zeros(OTHER + 1))
+    for hit, weight in weighted:
+        columns, residues = _columns(hit.receptor), encode([hit.receptor.sequence]).codes
+        for position, name in columns.items():
+            frequencies[name][residues[position]] += weight
+        for query, target, length in hit.blocks:
+            for step in range(length):
+                if name := columns.get(target + step):
+                    votes[name][query + step] += weight  # pyright: ignore[reportArgumentType]
+
+    of_class = _class_frequencies(receptors, receptor_class)
+
+    def fits(numbers: list[str]) -> NDArray:
+        """Give the bits for each start, from half a helix before the sequence's."""
+        names, margin = list(map(column, numbers)), len(numbers) // 2
+        mixed = np.array([OF_HITS * frequencies[name] + (1 - OF_HITS) * of_class[name] for name in names])
+        bits = np.zeros((len(names), len(codes) + 2 * margin + 1))
+        bits[:, margin : margin + len(codes)] = _log_odds(mixed)[:, codes]
+        for row, name in enumerate(names):
+            for position, weight in votes[name].items():
+                bits[row, margin + position] += VOTE * weight
+        return np.einsum("iji->j", sliding_window_view(bits, len(names), axis=1))
+
+    options = {
+        helix: [(numbers, fits(numbers) + prior) for numbers, prior in _shapes(helix, weighted)]
+        for helix in CORE
+    }
+    return _numbering(_in_order(options, len(codes)), votes, hits, len(codes))
+
+
+def _in_order(options: dict[str, list[tuple[list[str], NDArray]]], length: int) -> dict[str, _Placement]:
+    """Place the surest helix first, and each further one between its neighbours."""
+    done: dict[str, _Placement] = {}
+
+    def best(helix: str) -> _Placement:
+        rank = CORE.index(helix)
+        ends = [done[each].start + len(done[each].numbers) for each in CORE[:rank] if each in done]
+        starts = [done[each].start for each in CORE[rank:] if each in done]
+        found = [_Placement(-np.inf, 0, [])]
+        for numbers, bits in options[helix]:
+            at = np.arange(len(bits)) - len(numbers) // 2
+            free = (at >= max(ends, default=-length) - OVERLAP) & (
+                at + len(numbers) <= min(starts, default=2 * length) + OVERLAP
+            )
+            if helix == "H8":  # it is too short to be found apart from TM7
+                free &= "TM7" in done and at <= ends[-1] + OVERLAP
+            if free.any():
+                found.append(_Placement(bits[free].max(), int(at[free][bits[free].argmax()]), numbers))
+        return max(found)
+
+    while rest := {helix: best(helix) for helix in CORE[:-1] if helix not in done}:
+        helix = max(rest, key=rest.__getitem__)
+        if rest[helix].bits < SURE:
+            break
+        done[helix] = rest[helix]
+    if (last := best("H8")).bits > 0:
+        done["H8"] = last
+    return done
+
+
+def _numbering(
+    placements: dict[str, _Placement], votes: dict[str, Counter[int]], hits: list[Hit], length: int
+) -> Numbering:
+    ordered = [(helix, placements[helix]) for helix in CORE if helix in placements]
+    helices, numbers, taken = [], {}, 0
+    for at, (helix, (_, start, names)) in enumerate(ordered):
+        following = ordered[at + 1][1].start if at + 1 < len(ordered) else 2 * length
+        end = start + len(names)
+        end = min(end, following if helix == "TM7" else (end + following) // 2, length)
+        helices.append(Segment(helix, max(start, taken), end))
+        numbers |= {position: names[position - start] for position in range(max(start, taken), end)}
+        taken = end
+    segments = with_loops(helices, length)
+    in_loops = {column(each): each for hit in hits for each in hit.receptor.numbering.numbers.values()}
+    for name, number in in_loops.items():
+        if name.index("x") == 2 and name[0] in "1234":  # such as 45x50, between TM4 and TM5
+            loop = Numbering(segments).segment_at
+            for position, weight in votes[name].most_common(1):
+                if weight > 0.5 and loop(position) == _LOOPS.get(name[:2]):
+                    numbers[position] = number
+    return Numbering(segments, numbers, hits[0].receptor.receptor_class)
+
+
+_LOOPS = {"12": "ICL1", "23": "ECL1", "34": "ICL2", "45": "ECL2"}
+
+
+def _shapes(helix: str, weighted: list[tuple[Hit, float]]) -> list[tuple[list[str], float]]:
+    """Give the hits' versions of a helix, which differ in their bulges, at its usual extent and with a prior."""
+    versions = []
+    for hit, weight in weighted:
+        segments, numbers, _ = hit.receptor.numbering
+        held = [numbers.get(at, "") for name, start, end in segments if name == helix for at in range(start, end)]
+        if held and all(held):
+            versions.append((held, weight))
+    reach: Counter[int] = Counter()
+    for held, weight in versions:
+        reach.update(dict.fromkeys(range(_place(held[0]), _place(held[-1]) + 1), weight))
+    usual = [place for place, weight in reach.items() if weight >= USUAL]
+    shapes: Counter[tuple[str, ...]] = Counter()
+    for held, weight in versions if usual else ():
+        before = [_moved(held[0], by) for by in range(min(usual) - _place(held[0]), 0)]
+        after = [_moved(held[-1], by) for by in range(1, max(usual) - _place(held[-1]) + 1)]
+        shapes[*before, *(each for each in held if min(usual) <= _place(each) <= max(usual)), *after] += weight
+    return [(list(numbers), RARE_SHAPE * np.log2(weight)) for numbers, weight in shapes.items() if numbers]
+
+
+def _place(number: str) -> int:
+    return int(number.partition("x")[2][:2])
+
+
+def _moved(number: str, by: int) -> str:
+    helix, dot, place = number.partition("x")[0].partition(".")
+    return f"{helix}{dot}{int(place) + by if dot else ''}x{_place(number) + by}"
+
+
+@lru_cache(maxsize=1024)
+def _columns(receptor: Receptor) -> dict[int, str]:
+    return {position: column(number) for position, number in receptor.numbering.numbers.items()}
+
+
+@lru_cache(maxsize=16)
+def _class_frequencies(receptors: Receptors, receptor_class: str) -> dict[str, NDArray]:
+    members = [each for each in receptors.all if each.receptor_class == receptor_class]
+    counts: dict[str, Counter[int]] = defaultdict(Counter)
+    for receptor in members:
+        codes = encode([receptor.sequence]).codes.tolist()
+        for position, name in _columns(receptor).items():
+            counts[name][codes[position]] += 1
+    frequencies = {
+        name: np.array([count[code] for code in range(OTHER + 1)]) / len(members) for name, count in counts.items()
+    }
+    return defaultdict(lambda: np.zeros(OTHER + 1), frequencies)
+
+
+_SIMILAR = 2 ** (BLOSUM62_CODES[:, :OTHER] / 2)  # the odds of one residue in place of another
+_BACKGROUND = np.linalg.solve(_SIMILAR[:OTHER], np.ones(OTHER)).clip(0.015)
+
+
+def _log_odds(frequencies: NDArray) -> NDArray:
+    """Give bits by column and residue. Receptors that lack a column count as chance, as does an X."""
+    odds = (1 - PSEUDOCOUNTS) * frequencies[:, :OTHER] / _BACKGROUND + PSEUDOCOUNTS * frequencies @ _SIMILAR
+    return np.pad(np.log2(odds + (1 - frequencies.sum(axis=1, keepdims=True)).clip(0)), ((0, 0), (0, 1)))

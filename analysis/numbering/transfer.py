@@ -1,0 +1,107 @@
+"""Carries numbers over from the receptors that a sequence aligns to."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ...records.gene_models import Segment
+from ..homology import NONE, Sequences, search
+from ..homology.reliable import Blocks, Reliable, partners
+from .numbering import CORE, Numbering, with_loops
+from .profile import Hit, placed
+from .receptors import Receptor, Receptors, human_receptors
+
+RELATED = 80  # the alignment score to a receptor's helices that other proteins seldom reach
+CLOSE = 0.55  # the identity from which one alignment is enough
+SMALL_GAP = 4  # residues
+FEWEST_OF_A_HELIX = 6
+
+
+def number(sequences: Sequence[str], receptors: Receptors | None = None) -> list[Numbering]:
+    """Number each sequence after GPCRdb's human receptors, or after `receptors`."""
+    receptors = receptors or human_receptors()
+    known = receptors.by_sequence
+    found = {each: known[each].numbering for each in sequences if each in known}
+    if others := sorted(set(sequences) - found.keys() - {""}):
+        found.update(zip(others, _by_alignment(Sequences(others), receptors), strict=True))
+    return [found.get(each, Numbering()) for each in sequences]
+
+
+def nearest_receptors(sequences: Sequence[str]) -> list[Receptor | None]:
+    """Find the human receptor whose helices each sequence is most like."""
+    receptors = human_receptors()
+    found: dict[str, Receptor | None] = {each: receptors.by_sequence.get(each) for each in sequences}
+    if others := [sequence for sequence, known in found.items() if not known]:
+        hits, scores = search(Sequences(others), receptors.bundles)
+        for row in np.flatnonzero(scores[:, 0] >= RELATED):
+            found[others[row]] = receptors.all[hits[row, 0]]
+    return [found[each] for each in sequences]
+
+
+def carried(numbering: Numbering, blocks: Blocks, length: int, target_length: int) -> Numbering:
+    """Give a query of `length` residues the numbering of the target that it is aligned to."""
+    positions = partners(blocks, target_length)
+    segments = with_loops(_helices(numbering.segments, positions, length), length)
+    named = {position for _, start, end in segments for position in range(start, end)}
+    at = positions.tolist()
+    numbers = {at[position]: each for position, each in numbering.numbers.items() if at[position] in named}
+    return Numbering(segments, numbers, numbering.receptor_class)
+
+
+def carried_segments(
+    segments: Sequence[Segment], blocks: Blocks, length: int, target_length: int
+) -> tuple[Segment, ...]:
+    return with_loops(_helices(segments, partners(blocks, target_length), length), length)
+
+
+def _helices(segments: Sequence[Segment], positions: np.ndarray, length: int) -> list[Segment]:
+    """Find the target's helices in the query, and put `positions` right at their ends."""
+    helices, taken = [], 0
+    for name, start, end in (each for each in segments if each.name in CORE):
+        held = positions[start:end]
+        if held[0] < taken or held[-1] - held[0] != end - start - 1:
+            held[held < taken] = NONE
+            if (held != NONE).sum() < min(FEWEST_OF_A_HELIX, end - start):
+                held[:] = NONE
+                continue
+            _straighten(held, taken, length)
+        first = held[0] if held[0] != NONE else held[held != NONE][0]
+        helices.append(Segment(name, int(first), taken := int(held.max()) + 1))
+    return helices
+
+
+def _straighten(held: np.ndarray, first: int, length: int) -> None:
+    """A loop's indel belongs in the loop, though the alignment may score better with it in a helix's end."""
+    steps = np.arange(len(held))
+    diagonals = np.where(held == NONE, np.nan, held - steps)
+    values, counts = np.unique(diagonals[held != NONE], return_counts=True)
+    straight = int(values[counts.argmax()]) + steps
+    on = np.flatnonzero(held == straight)
+    for end in (steps[: on[0]], steps[on[-1] + 1 :]):
+        if len(end) <= 2 * SMALL_GAP:
+            held[end] = np.where((straight[end] >= first) & (straight[end] < length), straight[end], NONE)
+
+
+def _by_alignment(queries: Sequences, receptors: Receptors) -> list[Numbering]:
+    hits, scores = search(queries, receptors.bundles)
+    rows = np.flatnonzero(scores[:, 0] >= RELATED).tolist()
+    best = Reliable(queries, receptors.bundles, rows, hits[rows, 0].tolist())
+    numberings = [Numbering()] * len(queries)
+    for row, blocks, identity in zip(rows, best.blocks, best.identity, strict=True):
+        if identity >= CLOSE:
+            receptor = receptors.all[hits[row, 0]]
+            lengths = len(queries.texts[row]), len(receptor.sequence)
+            numberings[row] = carried(receptor.numbering, _in_whole(blocks, receptor), *lengths)
+            continue
+        others = hits[row, scores[row] >= scores[row, 0] / 2].tolist()
+        aligned = Reliable(queries, receptors.bundles, [row] * len(others), others)
+        relatives = [
+            Hit(receptors.all[other], _in_whole(blocks, receptors.all[other]), float(score))
+            for other, blocks, score in zip(others, aligned.blocks, aligned.scores, strict=True)
+        ]
+        numberings[row] = placed(queries.codes(row), relatives, receptors)
+    return numberings
+
+
+def _in_whole(blocks: Blocks, receptor: Receptor) -> Blocks:
+    return [(query, target + receptor.bundle.start, length) for query, target, length in blocks]

@@ -1,10 +1,12 @@
 """Where GPCRdb and UniProt disagree. docs/methods/diff.md gives the rules."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from ..records.findings import Finding, FindingKind, worst_first
+from ..records.labels import LabelPath, show
 from ..records.lookups import Lookup
 from ..records.proteins import ACCESSION, HUMAN, Protein, Release
+from ..records.screening import Name, Orthology
 from .diff import sequence_edits
 
 # A deleted entry has nothing behind it any more, while a merged one only needs its accession updated.
@@ -18,8 +20,16 @@ def to_look_up(gpcrdb: Release, uniprot: Release) -> list[str]:
     return list(filter(ACCESSION.fullmatch, dict.fromkeys(accession for _, accession in lacking)))
 
 
-def crosscheck(gpcrdb: Release, uniprot: Release, lookups: Mapping[str, Lookup]) -> list[Finding]:
-    """Find unknown and obsolete accessions, differing sequences and missing GPCRs, worst first."""
+def crosscheck(
+    gpcrdb: Release,
+    uniprot: Release,
+    lookups: Mapping[str, Lookup],
+    name: Callable[[Sequence[str]], list[Name]] | None = None,
+) -> list[Finding]:
+    """Find unknown and obsolete accessions, differing sequences and missing GPCRs, worst first.
+
+    With `name`, a missing GPCR's proposal is the deepest label of GPCRdb's tree that fits it.
+    """
     by_accession = {protein.accession: protein for protein in uniprot.proteins if protein.accession}
     by_name = {protein.entry_name.upper(): protein for protein in uniprot.proteins if protein.entry_name}
     findings = []
@@ -39,11 +49,15 @@ def crosscheck(gpcrdb: Release, uniprot: Release, lookups: Mapping[str, Lookup])
                 findings.append(_unknown(protein, lookup))
             if namesake:
                 held.add(namesake.key)  # most likely under an old accession, so it is not called missing
-    findings += [
-        _missing(protein)
+    missing = [
+        protein
         for protein in uniprot.proteins
         if protein.is_gpcr and protein.reviewed is not False and protein.key not in held
     ]
+    sequences = [protein.for_analysis().sequence for protein in missing]
+    names = name(sequences) if name and missing else [Name()] * len(missing)
+    tree = {family.path for family in gpcrdb.families}
+    findings += [_missing(protein, named, tree) for protein, named in zip(missing, names, strict=True)]
     return sorted(findings, key=worst_first)
 
 
@@ -80,8 +94,21 @@ def _differing(protein: Protein, twin: Protein) -> Finding:
     return Finding(FindingKind.SEQUENCE_DIFFERS, (protein.key,), protein.labels, (), score, summary)
 
 
-def _missing(protein: Protein) -> Finding:
+def _missing(protein: Protein, name: Name, tree: set[LabelPath]) -> Finding:
+    """The finding's label is a path of UniProt's, and its proposal one of GPCRdb's."""
     kind = "reviewed GPCR" if protein.reviewed else "GPCR"
     summary = f"UniProt lists this {kind}, and GPCRdb has no entry for it."
+    proposed = max(tree & {name.path[:depth] for depth in range(len(name.path) + 1)}, key=len, default=())
+    if name.receptor and proposed and proposed == name.path:
+        summary += f" It belongs under {show(proposed)} (confidence {name.confidence:.2f})."
+    else:
+        if name.receptor:
+            summary += f" Its receptor is {name.receptor}, which GPCRdb lacks too."
+        elif name.orthology == Orthology.NONE and name.nearest:
+            summary += " It has no human ortholog."
+        elif name.runner_up:
+            summary += f" Its receptor is uncertain; the likeliest is {name.runner_up}."
+        if proposed:
+            summary += f" The deepest label that fits is {show(proposed)}."
     score = 0.5 if protein.species == HUMAN else 0.25  # GPCRdb is built around the human receptors
-    return Finding(FindingKind.MISSING_FROM_GPCRDB, (protein.key,), protein.labels, (), score, summary)
+    return Finding(FindingKind.MISSING_FROM_GPCRDB, (protein.key,), protein.labels, proposed, score, summary)

@@ -52,7 +52,9 @@ def _as_good_as(starter: Starter, model: Model) -> Model:
         return [sequence for sequence, one in zip(sequences, predictions, strict=True) if one.is_gpcr]
 
     reference, others = starter.reference, starter.other_proteins
-    receptors = called(starter.model, [one.sequence for one in reference.proteins[: reference.representatives]])
+    receptors = called(
+        starter.model, [one.sequence for one in reference.proteins[: reference.representatives]]
+    )
     missed, mistaken = len(receptors) - len(called(model, receptors)), len(called(model, others))
     if missed > MOST_MISTAKES * len(receptors) or mistaken > MOST_MISTAKES * len(others):
         raise TooLittleData(

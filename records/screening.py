@@ -15,7 +15,7 @@ class Orthology(StrEnum):
 
 
 class Name(NamedTuple):
-    """Where a GPCR belongs. The fields are those of `Prediction`, and the path."""
+    """Where a GPCR belongs. The fields are those of `Prediction`, in their order, and the path."""
 
     gpcr_class: str = UNPLACED
     family: str = UNPLACED
@@ -46,5 +46,6 @@ class Prediction(NamedTuple):
     orthology: str = ""
     basis: str = ""  # the release that gave the name, or for another protein the score
 
-    def named(self, name: Name) -> "Prediction":
-        return self._replace(**{field: value for field, value in name._asdict().items() if field != "path"})
+    @classmethod
+    def of_gpcr(cls, key: str, score: float, helices: str, name: Name) -> "Prediction":
+        return cls(key, True, score, *name[:3], helices, *name[3:-1])

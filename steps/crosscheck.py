@@ -1,9 +1,13 @@
 """Compare GPCRdb's latest release with UniProt's."""
 
+from collections.abc import Sequence
+from functools import partial
+
 from ..common.english import counted, listed
 from ..common.errors import TooLittleData
 from ..records.lookups import Lookup
 from ..records.proteins import GPCRDB, UNIPROT
+from ..records.screening import Name
 from ..storage.analyses import load_lookups, save_lookups
 from ..storage.tables import Snapshot
 from .step import Inputs, Product, Step
@@ -28,8 +32,18 @@ def run(inputs: Inputs) -> Product:
         notes.append(f"{unasked:,} accessions were not looked up in UniProt, since {why}.")
     with inputs.database.read() as session:
         lookups |= load_lookups(session, missing)  # an older answer stands until there is a newer one
-    findings = crosscheck(inputs.release, inputs.partner_release, lookups)
+    findings = crosscheck(inputs.release, inputs.partner_release, lookups, partial(_name, inputs))
     return Product(findings, note=" ".join(notes), incomplete=bool(unanswered))
+
+
+def _name(inputs: Inputs, sequences: Sequence[str]) -> list[Name]:
+    """Leave the UniProt release out of the reference, since it holds the proteins that are to be named."""
+    from ..analysis.naming import Namer
+    from ..models.reference import stored_reference
+    from ..models.starter import load_starter
+
+    reference = stored_reference(inputs.database, [inputs.snapshot], "crosscheck")
+    return Namer(reference, load_starter().weights)(sequences)
 
 
 def _look_up(inputs: Inputs, uniprot: Snapshot, accessions: list[str]) -> dict[str, Lookup]:

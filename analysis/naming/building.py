@@ -133,10 +133,16 @@ def _from_gpcrdb(proteins: Sequence[Protein], source: Source, receptors: list[Re
             receptors.append(Receptor(path, "", "", source.basis))
         number = by_accession.get(one.accession, by_path.get(path, NONE))
         if human and number != NONE and receptors[number].accession in ("", one.accession):
-            receptors[number] = receptors[number]._replace(accession=one.accession, gene=one.gene or receptors[number].gene)
+            receptors[number] = receptors[number]._replace(
+                accession=one.accession, gene=one.gene or receptors[number].gene
+            )
         certain = one.key in source.confirmed or (human and number != NONE)
         labels = path if number == NONE else ()
-        known.append(_known(one, source.basis)._replace(receptor=number, labels=labels, in_gpcrdb=True, certain=certain))
+        known.append(
+            _known(one, source.basis)._replace(
+                receptor=number, labels=labels, in_gpcrdb=True, certain=certain
+            )
+        )
     return known
 
 
@@ -149,7 +155,9 @@ def _from_uniprot(
     """
     known = [_known(one, basis)._replace(labels=one.labels) for one in proteins]
     human = [row for row, one in enumerate(proteins) if _is_human_gene(one)]
-    [similarity] = _sequences(known).similarity(np.array([human]), np.arange(len(anchors))[None], _sequences(anchors))
+    [similarity] = _sequences(known).similarity(
+        np.array([human]), np.arange(len(anchors))[None], _sequences(anchors)
+    )
     for row in compress(human, similarity.max(axis=1) < LINKED):
         anchors.append(known[row]._replace(receptor=len(receptors), certain=True))
         receptors.append(Receptor((), proteins[row].accession, proteins[row].gene, basis))
@@ -163,11 +171,18 @@ def _from_uniprot(
 
 
 def _is_human_gene(protein: Protein) -> bool:
-    return protein.species == HUMAN and bool(protein.accession) and protein.reviewed is not False and not protein.fragment
+    return (
+        protein.species == HUMAN
+        and bool(protein.accession)
+        and protein.reviewed is not False
+        and not protein.fragment
+    )
 
 
 def _known(protein: Protein, basis: str) -> Known:
-    return Known(protein.entry_name or protein.key, protein.accession, protein.species, protein.sequence, basis)
+    return Known(
+        protein.entry_name or protein.key, protein.accession, protein.species, protein.sequence, basis
+    )
 
 
 def _sequences(proteins: Sequence[Known]) -> Sequences:
@@ -192,13 +207,17 @@ def _grouped(receptors: list[Receptor], proteins: list[Known]) -> Reference:
             leaders.append(row)
             searched += without_ortholog[row]
     order = [*leaders, *sorted(set(range(len(proteins))) - set(leaders))]
-    return Reference(receptors, [proteins[row]._replace(group=groups[row]) for row in order], searched, len(leaders))
+    return Reference(
+        receptors, [proteins[row]._replace(group=groups[row]) for row in order], searched, len(leaders)
+    )
 
 
 def _near_species(proteins: Sequence[Known], sequences: Sequences) -> set[str]:
     rows = np.array([[row, one.receptor] for row, one in enumerate(proteins) if one.receptor != NONE])
     by_species = defaultdict(list)
-    for row, similarity in zip(rows[:, 0], sequences.similarity(rows[:, :1], rows[:, 1:]).ravel(), strict=True):
+    for row, similarity in zip(
+        rows[:, 0], sequences.similarity(rows[:, :1], rows[:, 1:]).ravel(), strict=True
+    ):
         by_species[proteins[row].species].append(similarity)
     return {
         species

@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..homology import NONE
 from .evidence import Evidence
 
 CHANCE = 50  # an alignment score that any two membrane proteins reach
+RELATED = 120  # one that receptors of different classes seldom do
 SMALL_LEAD = 0.03  # as a log ratio of scores; beyond it, each doubling of a lead counts the same
 
 
@@ -29,7 +29,7 @@ def features(evidence: Evidence) -> NDArray[np.floating]:
 
 def probabilities(evidence: Evidence, weights: Weights) -> NDArray[np.floating]:
     """By query and candidate. What a row leaves to 1 is the probability of none of them."""
-    odds = np.exp(features(evidence) @ weights) * (evidence.candidates != NONE)
+    odds = np.exp(features(evidence) @ weights) * (evidence.scores >= RELATED)
     return odds / (1 + odds.sum(axis=1, keepdims=True))
 
 

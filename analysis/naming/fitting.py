@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 from scipy.optimize import minimize
 
 from ..homology import NONE, Sequences
-from .confidence import Weights, features, probabilities
+from .confidence import RELATED, Weights, features, probabilities
 from .evidence import Comparer, Evidence
 from .reference import Reference
 
@@ -33,9 +33,12 @@ def fit_weights(reference: Reference, queries: int = 8000, seed: int = 0) -> Wei
             receptors[drawn] if hide else None,
             lambda rows, proteins: seen[rows[:, None], genera[proteins]],
         )
-        return evidence, evidence.candidates == receptors[drawn, None]
+        return evidence, (evidence.candidates == receptors[drawn, None]) & (evidence.scores >= RELATED)
 
-    trials = {1 - WITHOUT_ORTHOLOG: trial(queries, hide=False), WITHOUT_ORTHOLOG: trial(queries // 4, hide=True)}
+    trials = {
+        1 - WITHOUT_ORTHOLOG: trial(queries, hide=False),
+        WITHOUT_ORTHOLOG: trial(queries // 4, hide=True),
+    }
 
     def loss(weights: NDArray) -> tuple[float, NDArray]:
         total, gradient = PENALTY * weights @ weights / 2, PENALTY * weights

@@ -7,15 +7,16 @@ from os.path import commonprefix
 from ...records.labels import GPCRDB_LEVELS, LabelPath, family_depth
 from ...records.screening import UNPLACED, Name, Orthology
 from ..homology import NONE, Sequences, best_first
-from .confidence import Weights, probabilities
+from .confidence import RELATED, Weights, probabilities
 from .evidence import Comparer
 from .reference import Known, Reference
 
-CONFIDENT = 0.65  # a receptor, or the lack of one, is stated from this probability on
-SAME_CLASS = 120  # an alignment score that receptors of different classes seldom reach
+CONFIDENT = 0.6  # a receptor, or the lack of one, is stated from this probability on
 SAME_FAMILY = 0.4  # the least identity for a family
 TIE = 0.85  # a candidate with this share of the best score must agree on the family
-SAME_SUBFAMILY = 0.4  # the share of its own score that a query needs to take a family from its nearest protein
+SAME_SUBFAMILY = (
+    0.4  # the share of its own score that a query needs to take a family from its nearest protein
+)
 FAMILY_DEPTH = family_depth(GPCRDB_LEVELS)
 
 
@@ -41,7 +42,7 @@ class Namer:
         self,
         sequence: str,
         candidates: list[int],
-        scores: list[int],
+        scores: list[float],
         chances: list[float],
         identity: float,
         nearest_row: int,
@@ -49,7 +50,11 @@ class Namer:
         self_score: int,
     ) -> Name:
         receptors, proteins = self.reference.receptors, self.reference.proteins
-        possible = {one: chance for one, chance in zip(candidates, chances, strict=True) if 0 <= one < len(receptors)}
+        possible = {
+            one: chance
+            for one, chance in zip(candidates, chances, strict=True)
+            if chance and one < len(receptors)
+        }
         best = next(iter(possible), NONE)
         chance, of_none = possible.get(best, 0.0), 1 - sum(possible.values())
         nearest = proteins[nearest_row]
@@ -65,10 +70,17 @@ class Namer:
         else:
             path = self._shared_path(candidates, scores, identity)
         gpcr_class, family = _class_and_family(path, in_gpcrdb=True)
-        related = nearest_score >= SAME_CLASS
-        if related and not (family or certain) and (not path or not nearest.in_gpcrdb or nearest.labels[:1] == path[:1]):
+        related = nearest_score >= RELATED
+        if (
+            related
+            and not (family or certain)
+            and (not path or not nearest.in_gpcrdb or nearest.labels[:1] == path[:1])
+        ):
             its_class, its_family = _class_and_family(nearest.labels, in_gpcrdb=nearest.in_gpcrdb)
-            gpcr_class, family = gpcr_class or its_class, its_family * (nearest_score >= SAME_SUBFAMILY * self_score)
+            gpcr_class, family = (
+                gpcr_class or its_class,
+                its_family * (nearest_score >= SAME_SUBFAMILY * self_score),
+            )
 
         if receptor and receptor.accession:
             orthology = Orthology.ORTHOLOG
@@ -82,15 +94,19 @@ class Namer:
             receptor.name if receptor else "",
             receptor.accession if receptor else "",
             round(max(chance, of_none), 4),
-            others[0] if others and related else "",
+            others[0] if others else "",
             orthology.value,
             receptors[best].basis if best != NONE else nearest.basis,
             path,
         )
 
-    def _shared_path(self, candidates: list[int], scores: list[int], identity: float) -> LabelPath:
+    def _shared_path(self, candidates: list[int], scores: list[float], identity: float) -> LabelPath:
         """Give the best receptor's class, and the levels below it on which the close candidates agree."""
-        paths = [(self._path(self.reference.proteins[one]), score) for one, score in zip(candidates, scores, strict=True) if score >= SAME_CLASS]
+        paths = [
+            (self._path(self.reference.proteins[one]), score)
+            for one, score in zip(candidates, scores, strict=True)
+            if score >= RELATED
+        ]
         gpcr_class = next((path[:1] for path, _ in paths if path), ())
         tied = [path for path, score in paths if score >= TIE * max(scores)]
         shared = tuple(commonprefix(tied))[:FAMILY_DEPTH] if identity >= SAME_FAMILY else ()

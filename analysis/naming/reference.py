@@ -54,6 +54,8 @@ class Reference:
             0 < receptors <= self.searched <= self.representatives <= len(proteins)
             and all(one.receptor == number for number, one in enumerate(proteins[:receptors]))
             and all(one.group == number for number, one in enumerate(proteins[: self.representatives]))
-            and all(0 <= one.group < self.representatives and NONE <= one.receptor < receptors for one in proteins)
+            and all(
+                0 <= one.group < self.representatives and NONE <= one.receptor < receptors for one in proteins
+            )
         ):
             raise ValueError("a reference needs receptors, and a representative for each protein")

@@ -50,7 +50,9 @@ class Examples:
         """Find each row's most similar receptor among the allowed ones; of equals, the best known."""
         known = self.candidates.rows
         eligible = sorted(self._eligible(RECEPTOR, allowed), key=lambda index: self._rank(known[index]))
-        receptors = [self.proteins[row] for row in known[self._most_varied(np.array(eligible), MOST[RECEPTOR])]]
+        receptors = [
+            self.proteins[row] for row in known[self._most_varied(np.array(eligible), MOST[RECEPTOR])]
+        ]
         queries = Sequences([self.proteins[row].sequence for row in rows])
         hits = search(queries, Sequences([receptor.sequence for receptor in receptors]))
         return [None if best == NONE else receptors[best] for best in hits.references[:, 0]]

@@ -22,6 +22,8 @@ from .profiles import ABSENT, HELICES, LETTERS, MOST_BITS, REACH, RELATED, Match
 from .topology import FEATURES, WEAKEST_HELIX, Candidates, find_candidates
 
 THRESHOLD = 0.5
+# A broken gene model may have too few helices to score well, and still be plainly a receptor's ortholog.
+SECOND_LOOK, SURE_ORTHOLOG = 0.001, 0.95
 THREADS = min(os.cpu_count() or 1, 4)  # more would only wait for the reader
 CHANCE_DECAY = 0.5  # the share of unrelated proteins that reach a score falls e-fold every two bits
 BATCH_RESIDUES = 2_000_000
@@ -66,7 +68,9 @@ class Model:
         if not (profiles and self.landmarks.scale.all()):
             raise ValueError("a screen needs profiles, and a scale for each feature")
 
-    def screen(self, proteins: Iterable[Protein], name: Namer | None = None, basis: str = "") -> Iterator[Prediction]:
+    def screen(
+        self, proteins: Iterable[Protein], name: Namer | None = None, basis: str = ""
+    ) -> Iterator[Prediction]:
         """Score proteins in their order, reading only a few batches ahead, and have the GPCRs named."""
         with threadpool_limits(1), _quick_handovers(), ThreadPoolExecutor(THREADS) as pool:
             running = deque()
@@ -93,16 +97,21 @@ class Model:
         scores = np.zeros(len(proteins))
         scores[candidates.rows] = candidate_scores
         predictions = [
-            Prediction(one.key, False, score, basis=basis) for one, score in zip(proteins, scores.tolist(), strict=True)
+            Prediction(one.key, False, score, basis=basis)
+            for one, score in zip(proteins, scores.tolist(), strict=True)
         ]
-        accepted = candidate_scores >= THRESHOLD
-        receptors, matches = candidates.take(accepted), matches.take(accepted)
+        plausible = candidate_scores >= (SECOND_LOOK if name else THRESHOLD)
+        receptors, matches = candidates.take(plausible), matches.take(plausible)
         sequences = [proteins[row].sequence for row in receptors.rows]
         names = name(sequences) if name else [Name()] * len(sequences)
         bundles = helix_spans(matches, receptors.bundles)
         for row, named, spans in zip(receptors.rows, names, bundles, strict=True):
-            helices = ",".join(f"{first}-{last}" for first, last in spans)
-            predictions[row] = predictions[row].named(named)._replace(is_gpcr=True, helices=helices)
+            key, score = predictions[row].id, predictions[row].score
+            if score < THRESHOLD and named.receptor and (named.confidence or 0) >= SURE_ORTHOLOG:
+                score = named.confidence or score
+            if score >= THRESHOLD:
+                helices = ",".join(f"{first}-{last}" for first, last in spans)
+                predictions[row] = Prediction.of_gpcr(key, score, helices, named)
         return predictions
 
 

@@ -29,7 +29,9 @@ def main(
 ) -> None:
     humans, orthologs, swissprot = (list(read_proteins(path)) for path in (human, gpcrdb, uniprot))
     basis = f"starter {datetime.datetime.now(datetime.UTC):%Y-%m-%d}"
-    suspects = frozenset(key for one in audit(orthologs) if KINDS[one.kind].about_label for key in one.members)
+    suspects = frozenset(
+        key for one in audit(orthologs) if KINDS[one.kind].about_label for key in one.members
+    )
     older = build_reference(Source(basis, orthologs, suspects=suspects))
     doubted = {one.accession for one in orthologs if one.key in suspects and one.accession}
     listed = Source(basis, swissprot, suspects=frozenset(doubted))
@@ -38,8 +40,15 @@ def main(
     others = [one.sequence for one in swissprot if one.is_gpcr is False]
     drawn = np.random.default_rng(0).permutation(find_candidates(others).rows)[:OTHER_PROTEINS]
     model, weights = fit({UNIPROT: swissprot, GPCRDB: orthologs + humans}), fit_weights(reference)
-    save_model(output, Starter(basis, model, reference, weights, [others[row] for row in drawn]), FORMAT, compress=True)
-    print(f"{basis}: {len(reference.receptors):,} receptors, {len(reference.proteins):,} proteins, {len(suspects):,} suspects left out")
+    save_model(
+        output,
+        Starter(basis, model, reference, weights, [others[row] for row in drawn]),
+        FORMAT,
+        compress=True,
+    )
+    print(
+        f"{basis}: {len(reference.receptors):,} receptors, {len(reference.proteins):,} proteins, {len(suspects):,} suspects left out"
+    )
     print(weights)
 
 

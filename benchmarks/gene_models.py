@@ -79,7 +79,12 @@ def main(data, development=False, seed=1):
         for group in [plant] if plant == "untouched" else [plant, protein.labels[0][:7], "all planted"]:
             tallies[group].update(all=1, found=bool(finding), helical=helix is not None, right=right)
     rows = [
-        [name, n["all"], f"{n['found'] / n['all']:.1%}", f"{n['right'] / n['helical']:.1%}" if n["helical"] else ""]
+        [
+            name,
+            n["all"],
+            f"{n['found'] / n['all']:.1%}",
+            f"{n['right'] / n['helical']:.1%}" if n["helical"] else "",
+        ]
         for name, n in sorted(tallies.items())
     ]
     print_table("Planted defects", ["Proteins", "Count", "Listed", "First helix named is right"], rows)

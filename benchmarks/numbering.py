@@ -31,7 +31,9 @@ def main(data, development=False):
                 ours += _tally(truths, [each.numbers for each in number(sequences, references)])
                 rival += _tally(truths, _best_pairwise(sequences, references))
         for method, tally in ("gpcrwatch", ours), ("Best pairwise alignment", rival):
-            shares = [f"{tally[name] / tally['residues']:.1%}" for name in ("right", "wrong", "none", "extra")]
+            shares = [
+                f"{tally[name] / tally['residues']:.1%}" for name in ("right", "wrong", "none", "extra")
+            ]
             rows.append([title, method, tally["receptors"], *shares])
     header = ["Trial", "Method", "Receptors", "Right", "Wrong", "No number", "Numbered beyond the helices"]
     print_table("Helix residues", header, rows)
@@ -83,5 +85,7 @@ def _tally(truths, found):
             if at in right:
                 tally["residues"] += 1
                 tally["none" if at not in numbers else "right" if numbers[at] == right[at] else "wrong"] += 1
-        tally["extra"] += sum(at >= 0 and at not in right and each[1] in ".x" and each[0] != "8" for at, each in numbers.items())
+        tally["extra"] += sum(
+            at >= 0 and at not in right and each[1] in ".x" and each[0] != "8" for at, each in numbers.items()
+        )
     return tally

@@ -7,7 +7,7 @@ from .step import Inputs, Product, Step
 
 
 def run(inputs: Inputs) -> Product:
-    from ..analysis.audit import audit
+    from ..analysis.full_audit import full_audit
 
     release, settings = inputs.release, inputs.settings
     required = "sequence" in release.supplied and any(protein.sequence for protein in release.proteins)
@@ -15,9 +15,8 @@ def run(inputs: Inputs) -> Product:
     # UniProt's other proteins are there to train the screen.
     proteins = [protein for protein in inputs.proteins if protein.is_gpcr or release.source != UNIPROT]
     try:
-        return Product(
-            invalid + audit(proteins, reference_species=settings.reference_species, seed=settings.seed)
-        )
+        found, checks = full_audit(proteins, reference_species=settings.reference_species, seed=settings.seed)
+        return Product(invalid + found, sequence_checks=checks)
     except TooLittleData as reason:
         if not invalid:
             raise
@@ -27,7 +26,8 @@ def run(inputs: Inputs) -> Product:
 STEP = Step(
     "audit",
     "Label audit",
-    "Proteins whose sequence disagrees with their family label. New ones come first, then the worst.",
+    "Proteins whose sequence disagrees with their family label, or whose gene model is broken. "
+    "New ones come first, then the worst.",
     most_cards=200,
     run=run,
     settings=("seed", "reference_species"),

@@ -12,11 +12,18 @@ _KIND_ORDER = {kind: index for index, kind in enumerate(ChangeKind)}
 
 
 def diff(old: Release | None, new: Release) -> Diff:
-    """Tell what happened between two releases, by kind of change. With no old one, only count families."""
+    """Tell what happened between two releases, by kind of change. With no old one, only count families.
+
+    Edits in the core of a human receptor come before all else.
+    """
     if old is None:
         return Diff((), first_composition(new), ())
     matched = ReleaseMatch(old, new)
     changes, rekeyed = protein_changes(matched)
+    if edited := [change for change in changes if change.edits]:
+        from .places import with_places  # its aligner is slow to load
+
+        changes = [change for change in changes if not change.edits] + list(with_places(edited, old))
     changes += family_changes(matched)
     changes.sort(key=_order)
     rekeyed.sort(key=_order)

@@ -14,6 +14,7 @@ from .defects import find_defects
 from .references import Reference
 
 LOWEST_SCORE = 100  # of an alignment to judge by
+BENEFIT_OF_DOUBT = 1.08
 SHORTEST_DONATION, DONOR_SCORE, DONOR_LEAD = 60, 150, 1.5
 
 
@@ -32,13 +33,18 @@ class Comparison(NamedTuple):
     def clean(self) -> bool:
         return self.related and not self.defects
 
+    @property
+    def merit(self) -> float:
+        """The closest reference decides, but one that is nearly as close may clear a protein."""
+        return self.score * (BENEFIT_OF_DOUBT if self.clean else 1)
+
     def gene_model(self) -> GeneModel:
         reference, defects = self.reference, tuple(self.defects)
         return GeneModel(defects, reference.name, reference.sequence, reference.segments, tuple(self.blocks))
 
 
 def check_gene_model(sequence: str, orthologs: Mapping[str, str]) -> GeneModel:
-    """Judge a sequence by its orthologs' sequences, given by name. It is intact if it is like any of them."""
+    """Judge a sequence by its orthologs' sequences, given by name. The closest one decides."""
     return check_gene_models([(sequence, orthologs)])[0]
 
 
@@ -52,7 +58,7 @@ def check_gene_models(proteins: Sequence[tuple[str, Mapping[str, str]]]) -> list
     unrelated = Comparison(Reference("", ""), [], 0, 0, [])
     best = [unrelated] * len(proteins)
     for (row, _), each in zip(pairs, compare(sequences, pairs), strict=True):
-        best[row] = max(best[row], each, key=lambda one: (one.clean, one.score))
+        best[row] = max(best[row], each, key=lambda one: one.merit)
     return [each.gene_model() for each in with_chimeras(sequences.texts, best)]
 
 
@@ -78,7 +84,9 @@ def with_chimeras(sequences: Sequence[str], comparisons: Sequence[Comparison]) -
         (row, at, sequences[row][defect.start - 1 : defect.end])
         for row, each in enumerate(comparisons)
         for at, defect in enumerate(each.defects)
-        if each.reference.segments and defect.type in foreign and defect.end - defect.start >= SHORTEST_DONATION
+        if each.reference.segments
+        and defect.type in foreign
+        and defect.end - defect.start >= SHORTEST_DONATION
     ]
     named = [each._replace(defects=list(each.defects)) for each in comparisons]
     if not stretches:

@@ -10,13 +10,14 @@ from ..homology.reliable import Blocks
 from .references import Reference, hydropathy
 
 # Identities from which the helices, and the loops and ends, should be recognisable throughout
-RELATED, CLOSE = 0.4, 0.65
+RELATED, CLOSE = 0.3, 0.65
 HELIX_ABSENT, HELIX_REPLACED, HELIX_SPLIT = 8, 11, 10  # residues, in the membrane
 HELIX_END = 3  # residues at either end of a helix, among which an insertion is the loop's
 LOOP, END, REMOTE_END = 60, 100, 200  # residues, outside the helices
 INTERNAL = 20  # residues of a protein without helices
 SHORT = 0.6  # of the reference's length
 HYDROPHOBIC = 1.2  # the mean hydropathy of a stretch that could be a helix
+SLACK = 15  # residues by which a loop may be longer than the reference's
 UNKNOWN = re.compile("X{10,}")
 
 
@@ -52,7 +53,7 @@ def breaks(blocks: Blocks, length: int, reference_length: int) -> Iterator[Break
 def find_defects(sequence: str, reference: Reference, blocks: Blocks, identity: float) -> list[Defect]:
     found = []
     for gap in breaks(blocks, len(sequence), len(reference.sequence)):
-        if gap.end - gap.start < HELIX_ABSENT and gap.last - gap.first < HELIX_ABSENT:
+        if max(gap.end - gap.start, gap.last - gap.first) < HELIX_ABSENT:
             continue
         residues = sequence[gap.start : gap.end]
         if UNKNOWN.search(residues) and 2 * residues.count("X") > gap.own >= gap.theirs / 2:
@@ -71,13 +72,18 @@ def breaks_a_helix(defect: Defect) -> bool:
 
 
 def _in_helices(gap: Break, residues: str, reference: Reference, identity: float) -> Defect | None:
-    lost = sum(gap.within(inside) for _, inside in reference.helices)
-    if gap.side == "C" and reference.helices:  # TM7 ends in its most conserved residues
+    touched = [pair for pair in reference.helices if pair[0].start < gap.last and gap.first < pair[0].end]
+    if not touched:
+        return None
+    lost = sum(gap.within(inside) for _, inside in touched)
+    if gap.side == "C":  # TM7 ends in its most conserved residues
         lost = max(lost, gap.within(reference.helices[-1][0]))
+    if lost < HELIX_ABSENT and gap.own - gap.theirs < HELIX_SPLIT:
+        return None
     helices = _helices(gap, reference)
     needed = HELIX_REPLACED if gap.side == "N" or identity < CLOSE else HELIX_ABSENT
     # Ends vary in length, so there only residues too few for the helices themselves prove a loss.
-    room = sum(gap.within(helix) for helix, _ in reference.helices) if gap.side else gap.theirs
+    room = sum(gap.within(helix) for helix, _ in touched) if gap.side else gap.theirs
     if helices and lost >= needed and gap.own <= room - needed and gap.own < room / 2:
         if gap.side:
             told = f"{gap.theirs:,} residues missing at the {gap.side}-terminus"
@@ -85,33 +91,28 @@ def _in_helices(gap: Break, residues: str, reference: Reference, identity: float
         told = f"{counted(gap.theirs - gap.own, 'residue')} deleted"
         return _defect(DefectType.DELETION, gap, helices, f"{_are(gap, reference, 'absent')}: {told}")
 
-    for helix, _ in reference.helices:
-        inside = helix.start + HELIX_END <= gap.last and gap.first <= helix.end - HELIX_END
-        if inside and not gap.side and gap.own - gap.theirs >= HELIX_SPLIT and lost < HELIX_REPLACED:
-            if identity >= RELATED and _splits(gap, helix, reference):
-                told = f"{helix.name} is interrupted: {gap.own - gap.theirs:,} residues inserted"
-                return _defect(DefectType.INSERTION, gap, [helix.name], told)
+    if not gap.side and gap.own - gap.theirs >= HELIX_SPLIT and lost < HELIX_REPLACED and identity >= RELATED:
+        # Helices reach into the loops by lengths that differ between lineages.
+        for name, start, end in (whole if identity >= CLOSE else inside for whole, inside in touched):
+            if any(start + HELIX_END <= at <= end - HELIX_END for at in (gap.first, gap.last)):
+                told = f"{name} is interrupted: {gap.own - gap.theirs:,} residues inserted"
+                return _defect(DefectType.INSERTION, gap, [name], told)
 
     if not helices or lost < (HELIX_ABSENT if gap.side == "C" and identity >= CLOSE else HELIX_REPLACED):
         return None
-    near = residues if not gap.side else residues[-2 * gap.theirs :] if gap.side == "N" else residues
+    near = {"N": residues[-room - SLACK :], "C": residues[: room + SLACK], "": residues}[gap.side]
     if identity < RELATED or (identity < CLOSE and hydropathy(near).max() >= HYDROPHOBIC):
         return None
     told = f"{_are(gap, reference, 'replaced')}: {_foreign(gap)}"
     return _defect(DefectType.FOREIGN_END if gap.side else DefectType.REPLACEMENT, gap, helices, told)
 
 
-def _splits(gap: Break, helix: Segment, reference: Reference) -> bool:
-    """TM5 and TM6 reach into ICL3, and TM1 into the N-terminus, by lengths that differ between species."""
-    inside = next(inside for whole, inside in reference.helices if whole == helix)
-    return inside.start - 2 * HELIX_END <= gap.last and gap.first <= inside.end + 2 * HELIX_END
-
-
 def _elsewhere(gap: Break, length: int, reference: Reference, identity: float) -> Defect | None:
-    if identity < (RELATED if reference.helices else CLOSE):
-        return None
     extra, close = gap.own - gap.theirs, identity >= CLOSE
-    least = (END if close else REMOTE_END) if gap.side else (LOOP if close else END)
+    # Between remote orthologs, loops and tails of any length are natural.
+    if not close and not (reference.helices and gap.side == "N" and identity >= RELATED):
+        return None
+    least = (END if close else REMOTE_END) if gap.side else LOOP
     least = least if reference.helices else LOOP if gap.side else INTERNAL
     if max(gap.own, gap.theirs) < min(least, (1 - SHORT) * len(reference.sequence)):
         return None
@@ -128,7 +129,7 @@ def _elsewhere(gap: Break, length: int, reference: Reference, identity: float) -
         return _defect(DefectType.INSERTION, gap, places, f"{extra:,} residues are inserted{place}")
     if gap.side:
         # A short tail is no defect, and a long one is often spliced in more than one way.
-        minor = gap.side == "C" and reference.helices and length >= SHORT * len(reference.sequence)
+        minor = gap.side == "C" and reference.helices
         if (-extra >= least or length < SHORT * len(reference.sequence) < length - extra) and not minor:
             told = f"{-extra:,} residues are missing at the {gap.side}-terminus"
             return _defect(DefectType.MISSING_END, gap, places, told)

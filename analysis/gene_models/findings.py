@@ -30,12 +30,14 @@ def check_proteins(
     for entry in orthologs.intact:
         for protein in orthologs.proteins[entry]:
             if protein.species and protein.key not in doubted and not protein.fragment:
-                copies[protein.labels, protein.species, _gene(orthologs, entry)].append(protein)
+                copies[protein.labels, protein.species].append((entry, protein))
 
     findings = []
     for entry, comparison in orthologs.broken.items():
         for protein in (each for each in orthologs.proteins[entry] if not each.fragment):
-            others = copies[protein.labels, protein.species, _gene(orthologs, entry)]
+            others = (
+                each for at, each in copies[protein.labels, protein.species] if orthologs.is_copy(entry, at)
+            )
             copy = min(others, key=orthologs.precedence, default=None)
             findings.append(_finding(protein, comparison, copy, not orthologs.precedence(protein)[0]))
     checks = {
@@ -47,20 +49,24 @@ def check_proteins(
     return Checked(sorted(findings, key=worst_first), checks)
 
 
-def _gene(orthologs: Orthologs, entry: int) -> str:
-    """A broad family holds many genes of one species, and those are no copies of each other."""
-    usual = orthologs.to_reference.get(entry)
-    return usual.reference.name if usual else str(entry)
-
-
 def _finding(protein: Protein, comparison: Comparison, copy: Protein | None, of_reference: bool) -> Finding:
     model = comparison.gene_model()
     summary = model.sentence
+    if model.reference.casefold() == protein.entry_name.casefold():
+        summary += " That is the sequence which GPCRdb numbered under this name in 2025."
     if copy:
         summary += f" Its species has an intact copy, {copy.entry_name or copy.key}."
     elif protein.species and protein.labels:
         summary += " Its species has no intact copy."
-    rank = REFERENCE_SPECIES if of_reference else REVIEWED if protein.reviewed else SPARE_COPY if copy else ONLY_COPY
+    rank = (
+        REFERENCE_SPECIES
+        if of_reference
+        else REVIEWED
+        if protein.reviewed
+        else SPARE_COPY
+        if copy
+        else ONLY_COPY
+    )
     matched = sum(size for *_, size in comparison.blocks)
     wrong = 1 - matched / max(len(protein.sequence), len(model.reference_sequence))
     harm = (wrong + any(map(breaks_a_helix, model.defects))) / 2

@@ -16,6 +16,9 @@ from .defects import CLOSE, HYDROPHOBIC, breaks_a_helix
 from .references import Reference, hydropathy
 
 SAMPLE, MOST_CANDIDATES = 24, 1000  # members of a label: to find its centre, and to find relatives among
+PARALOG, SAME_GENE = 0.55, 0.8  # identities to a reference
+COPY = 0.4  # the 3-mer similarity at about 75% identity
+AS_CLOSE = 0.75  # of the reference's score, for a relative to be of the lineage
 RELATIVES, LINEAGE = 4, 2  # species that are asked, and that make a feature a lineage's
 
 
@@ -45,8 +48,9 @@ class Orthologs:
         self.to_reference = self._compare_with_references()
         self._best |= self.to_reference
         self.intact = {entry for entry, each in self._best.items() if each.clean}
-        self._try(self._nearest_intact(self._waiting(), 1))
-        self._try(self._nearest_receptors(self._waiting()))
+        self._try(self._nearest_receptors(self._misplaced()))
+        self.to_reference |= self._best
+        self._try(self._nearest_intact(self._waiting(CLOSE), 1))
         relatives = self._compare_with_relatives(self._waiting())
         self._try(self._nearest_intact(self._waiting(), 2))
         broken = {
@@ -60,8 +64,25 @@ class Orthologs:
     def precedence(self, protein: Protein) -> tuple[bool, bool, str]:
         return protein.species.casefold() != self._species, not protein.reviewed, protein.key
 
-    def _waiting(self) -> list[int]:
-        return [entry for entry in range(len(self.proteins)) if entry not in self.intact]
+    def is_copy(self, entry: int, other: int) -> bool:
+        """A broad family holds many genes of one species, and those are no copies of each other."""
+        return self._sequences.similarity(np.array([[entry]]), np.array([[other]])).item() >= COPY
+
+    def _waiting(self, identity: float = 0) -> list[int]:
+        """The entries that are not intact, or only against a reference too remote to show much."""
+        entries = range(len(self.proteins))
+        return [
+            entry for entry in entries if entry not in self.intact or self._best[entry].identity < identity
+        ]
+
+    def _misplaced(self) -> list[int]:
+        """The entries whose label may be wrong, or too broad for one reference."""
+        return [
+            entry
+            for entry in self._waiting(PARALOG)
+            if self._label(entry) not in self._without_helices
+            and not (entry in self._best and self._best[entry].identity >= SAME_GENE)
+        ]
 
     def _label(self, entry: int) -> LabelPath:
         return self.proteins[entry][0].labels
@@ -70,10 +91,12 @@ class Orthologs:
         """A label's reference is a numbered human receptor, or else its most central member."""
         centres = {label: self._centre(members) for label, members in self._members.items() if label}
         probes = [
-            min([centre, *self._members[label]], key=lambda entry: self.precedence(self.proteins[entry][0])[0])
+            min(
+                [centre, *self._members[label]], key=lambda entry: self.precedence(self.proteins[entry][0])[0]
+            )
             for label, centre in centres.items()
         ]
-        receptors = dict(self._nearest_receptors(probes, everywhere=True))
+        receptors = dict(self._nearest_receptors(probes))
         references = {
             label: receptors.get(probe) or self._as_reference(centres[label])
             for label, probe in zip(centres, probes, strict=True)
@@ -99,21 +122,14 @@ class Orthologs:
         for (entry, _), each in zip(pairs, compare(self._sequences, pairs), strict=True):
             if self._counts(entry, each):
                 best = self._best.get(entry, each)
-                self._best[entry] = max(best, each, key=lambda one: (one.clean, one.score))
-                if each.clean:
-                    self.intact.add(entry)
+                self._best[entry] = best = max(best, each, key=lambda one: one.merit)
+                (self.intact.add if best.clean else self.intact.discard)(entry)
 
-    def _nearest_receptors(self, entries: list[int], *, everywhere: bool = False) -> list[tuple[int, Reference]]:
-        """The label may be wrong, or too broad for one reference."""
-        if not everywhere:
-            entries = [
-                entry
-                for entry in entries
-                if self._label(entry) not in self._without_helices
-                and not (entry in self._best and self._best[entry].identity >= 0.8)
-            ]
+    def _nearest_receptors(self, entries: list[int]) -> list[tuple[int, Reference]]:
         found = nearest_receptors([self._sequences.texts[entry] for entry in entries])
-        references = {each: Reference(each.entry_name, each.sequence, each.spans) for each in set(found) if each}
+        references = {
+            each: Reference(each.entry_name, each.sequence, each.spans) for each in set(found) if each
+        }
         return [(entry, references[each]) for entry, each in zip(entries, found, strict=True) if each]
 
     def _nearest(self, entries: list[int], only: Collection[int] | None, count: int) -> dict[int, list[int]]:
@@ -154,7 +170,9 @@ class Orthologs:
             entry
             for entry in entries
             if self._label(entry) in self._without_helices
-            or (entry in self._best and any(self._may_be_natural(entry, d) for d in self._best[entry].defects))
+            or (
+                entry in self._best and any(self._may_be_natural(entry, d) for d in self._best[entry].defects)
+            )
         ]
         nearest = self._nearest(asked, None, RELATIVES)
         pairs = [(entry, self._as_reference(other)) for entry in asked for other in nearest[entry]]
@@ -163,6 +181,7 @@ class Orthologs:
             relatives[entry].append(each)
             if self._label(entry) in self._without_helices and each.clean and each.identity >= CLOSE:
                 self.intact.add(entry)
+                self._best[entry] = each
                 self.to_reference.setdefault(entry, each)
         return relatives
 
@@ -188,7 +207,8 @@ class Orthologs:
             defect
             for defect in best.defects
             if not self._may_be_natural(entry, defect)
-            or sum(_shares(each, defect) for each in relatives) < needed
+            or sum(_shares(each, defect) for each in relatives if each.score >= AS_CLOSE * best.score)
+            < needed
         ]
         return best._replace(defects=kept)
 
@@ -197,12 +217,12 @@ def _gist(comparison: Comparison) -> list[tuple[DefectType, tuple[str, ...]]]:
     return [(defect.type, defect.segments) for defect in comparison.defects]
 
 
-def _shares(relative: Comparison, defect: Defect) -> bool:
-    """Whether the relative matches the protein where the defect is."""
+def _shares(relative: Comparison, defect: Defect) -> float:
+    """Give 1 if the relative matches the protein where the defect is, and half if only in length."""
     start, end = defect.start - 10, defect.end + 10
     if not relative.related or any(each.start <= end and start <= each.end for each in relative.defects):
-        return False
-    if defect.type in (DefectType.EXTENSION, DefectType.MISSING_END):  # ends keep their length, not their letters
-        return True
+        return 0
     matched = sum(max(min(query + size, end) - max(query, start), 0) for query, _, size in relative.blocks)
-    return matched >= (end - start) / 2
+    if defect.type == DefectType.MISSING_END or matched >= (end - start) / 2:
+        return 1
+    return 0 if breaks_a_helix(defect) else 0.5

@@ -37,7 +37,10 @@ class Reliable:
                 query, target = queries.texts[one], targets.texts[other]
                 (left, top, _), (right, bottom, length) = blocks[0], blocks[-1]
                 right, bottom = right + length, bottom + length
-                for end in (0, 0, query[:left], target[:top]), (right, bottom, query[right:], target[bottom:]):
+                for end in (
+                    (0, 0, query[:left], target[:top]),
+                    (right, bottom, query[right:], target[bottom:]),
+                ):
                     if min(len(end[2]), len(end[3])) >= SHORTEST_PIECE:
                         ends.append((pair, *end))
         pieces = Sequences([piece for end in ends for piece in end[3:]])

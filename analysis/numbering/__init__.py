@@ -6,8 +6,20 @@
 ('TM3', '3.50x50', 'DRY')
 """
 
-from .numbering import Numbering
+from .numbering import CORE, Numbering
 from .receptors import Receptor, Receptors, human_receptors
-from .transfer import carried, carried_segments, nearest_receptors, number
+from .transfer import CLOSE, carried, carried_segments, like_a_receptor, nearest_receptors, number
 
-__all__ = ["Numbering", "Receptor", "Receptors", "carried", "carried_segments", "human_receptors", "nearest_receptors", "number"]
+__all__ = [
+    "CLOSE",
+    "CORE",
+    "Numbering",
+    "Receptor",
+    "Receptors",
+    "carried",
+    "carried_segments",
+    "human_receptors",
+    "like_a_receptor",
+    "nearest_receptors",
+    "number",
+]

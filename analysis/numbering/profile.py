@@ -133,7 +133,9 @@ def _shapes(helix: str, weighted: list[tuple[Hit, float]]) -> list[tuple[list[st
     versions = []
     for hit, weight in weighted:
         segments, numbers, _ = hit.receptor.numbering
-        held = [numbers.get(at, "") for name, start, end in segments if name == helix for at in range(start, end)]
+        held = [
+            numbers.get(at, "") for name, start, end in segments if name == helix for at in range(start, end)
+        ]
         if held and all(held):
             versions.append((held, weight))
     reach: Counter[int] = Counter()
@@ -144,7 +146,9 @@ def _shapes(helix: str, weighted: list[tuple[Hit, float]]) -> list[tuple[list[st
     for held, weight in versions if usual else ():
         before = [_moved(held[0], by) for by in range(min(usual) - _place(held[0]), 0)]
         after = [_moved(held[-1], by) for by in range(1, max(usual) - _place(held[-1]) + 1)]
-        shapes[*before, *(each for each in held if min(usual) <= _place(each) <= max(usual)), *after] += weight
+        shapes[*before, *(each for each in held if min(usual) <= _place(each) <= max(usual)), *after] += (
+            weight
+        )
     return [(list(numbers), RARE_SHAPE * np.log2(weight)) for numbers, weight in shapes.items() if numbers]
 
 
@@ -171,7 +175,8 @@ def _class_frequencies(receptors: Receptors, receptor_class: str) -> dict[str, N
         for position, name in _columns(receptor).items():
             counts[name][codes[position]] += 1
     frequencies = {
-        name: np.array([count[code] for code in range(OTHER + 1)]) / len(members) for name, count in counts.items()
+        name: np.array([count[code] for code in range(OTHER + 1)]) / len(members)
+        for name, count in counts.items()
     }
     return defaultdict(lambda: np.zeros(OTHER + 1), frequencies)
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ...records.gene_models import Segment
 from ..homology import NONE, Sequences, search
@@ -13,6 +14,7 @@ from .receptors import Receptor, Receptors, human_receptors
 
 RELATED = 80  # the alignment score to a receptor's helices that other proteins seldom reach
 CLOSE = 0.55  # the identity from which one alignment is enough
+PIECE = 0.5  # of the self-score
 SMALL_GAP = 4  # residues
 FEWEST_OF_A_HELIX = 6
 
@@ -38,6 +40,14 @@ def nearest_receptors(sequences: Sequence[str]) -> list[Receptor | None]:
     return [found[each] for each in sequences]
 
 
+def like_a_receptor(sequences: Sequence[str]) -> NDArray[np.bool_]:
+    """Mark those that align to a receptor's helices, or are mostly a close copy of any other part of one."""
+    queries, whole = Sequences(sequences), human_receptors().sequences
+    scores = search(queries, whole).scores[:, 0]
+    pieces = (scores >= RELATED) & (scores >= PIECE * queries.self_scores)
+    return pieces | np.array([each is not None for each in nearest_receptors(sequences)], bool)
+
+
 def carried(numbering: Numbering, blocks: Blocks, length: int, target_length: int) -> Numbering:
     """Give a query of `length` residues the numbering of the target that it is aligned to."""
     positions = partners(blocks, target_length)
@@ -54,7 +64,7 @@ def carried_segments(
     return with_loops(_helices(segments, partners(blocks, target_length), length), length)
 
 
-def _helices(segments: Sequence[Segment], positions: np.ndarray, length: int) -> list[Segment]:
+def _helices(segments: Sequence[Segment], positions: NDArray, length: int) -> list[Segment]:
     """Find the target's helices in the query, and put `positions` right at their ends."""
     helices, taken = [], 0
     for name, start, end in (each for each in segments if each.name in CORE):
@@ -70,7 +80,7 @@ def _helices(segments: Sequence[Segment], positions: np.ndarray, length: int) ->
     return helices
 
 
-def _straighten(held: np.ndarray, first: int, length: int) -> None:
+def _straighten(held: NDArray, first: int, length: int) -> None:
     """A loop's indel belongs in the loop, though the alignment may score better with it in a helix's end."""
     steps = np.arange(len(held))
     diagonals = np.where(held == NONE, np.nan, held - steps)

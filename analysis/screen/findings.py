@@ -7,6 +7,7 @@ from ...records.evidence import Evidence, Neighbour
 from ...records.findings import Finding, FindingKind
 from ...records.proteins import GPCRDB, Protein
 from ..alignment import local_matches
+from ..numbering import like_a_receptor
 from .examples import RECEPTOR, Examples
 from .matching import match
 from .membrane import WIDTH, SequenceBatch, read_batch
@@ -23,7 +24,6 @@ PLOT_POINTS = 150
 
 _CLAIMS = {
     FindingKind.NOT_GPCR_LIKE: "It is in GPCRdb but does not look like a GPCR",
-    FindingKind.MISSING_HELICES: "It looks like part of a GPCR, as a fragment or a wrong gene model would",
     FindingKind.MISSING_KEYWORD: "It looks like a GPCR but lacks the keyword",
     FindingKind.DOUBTFUL_KEYWORD: "It has the GPCR keyword but does not look like one",
 }
@@ -33,10 +33,9 @@ def score_fold(examples: Examples, fold: int, model: Model) -> tuple[NDArray, di
     """Score one fold, leaving the other rows zero, and give its findings by row."""
     in_fold = examples.folds == fold
     candidates = examples.candidates.take(in_fold[examples.candidates.rows])
-    scores, partial = np.zeros(len(in_fold)), np.zeros(len(in_fold), bool)
-    scores[candidates.rows], matches = model.score(candidates)
-    partial[candidates.rows] = _partial(matches, candidates.bundles)
-    disputed = (examples.labels == RECEPTOR) & (partial | (scores < UNLIKELY))
+    scores = np.zeros(len(in_fold))
+    scores[candidates.rows], _ = model.score(candidates)
+    disputed = (examples.labels == RECEPTOR) & (scores < UNLIKELY)
     lacks_keyword = np.array([protein.is_gpcr is False for protein in examples.proteins]) & (scores > LIKELY)
     rows = np.flatnonzero(in_fold & (disputed | lacks_keyword)).tolist()
 
@@ -46,6 +45,7 @@ def score_fold(examples: Examples, fold: int, model: Model) -> tuple[NDArray, di
     spans = helix_spans(matches, bundles)
     padded = read_batch([PADDING + examples.proteins[row].sequence + PADDING for row in rows])
     partial = _partial(match(padded, model.profiles), bundles)
+    partial |= like_a_receptor([examples.proteins[row].sequence for row in rows])
     findings = {}
     for index, (row, placed) in enumerate(
         zip(rows, place(batch, matches, model.reference_sets), strict=True)
@@ -70,10 +70,8 @@ def _partial(matches: Matches, bundles: Matches) -> NDArray[np.bool_]:
 
 
 def _kind(source: str, protein: Protein, score: float, partial: bool) -> FindingKind | None:
-    if source == GPCRDB and partial:
-        return FindingKind.MISSING_HELICES
-    if source == GPCRDB:
-        return FindingKind.NOT_GPCR_LIKE if score < UNLIKELY else None
+    if source == GPCRDB:  # what is wrong with a piece of a receptor is for the gene-model checks to say
+        return FindingKind.NOT_GPCR_LIKE if score < UNLIKELY and not partial else None
     if not protein.is_gpcr:
         return FindingKind.MISSING_KEYWORD
     # A piece of a receptor has its keyword rightly.
@@ -82,7 +80,7 @@ def _kind(source: str, protein: Protein, score: float, partial: bool) -> Finding
 
 def _finding(kind: FindingKind, protein: Protein, score: float, evidence: Evidence) -> Finding:
     found = len(evidence.helices)
-    severity = {FindingKind.MISSING_KEYWORD: score, FindingKind.MISSING_HELICES: 1 - found / HELICES}
+    severity = score if kind == FindingKind.MISSING_KEYWORD else 1 - score
     summary = (
         f"{_CLAIMS[kind]}: its GPCR score is {score:.2f}, with {found} of {HELICES} helices "
         f"in {len(protein.sequence):,} residues. "
@@ -94,9 +92,7 @@ def _finding(kind: FindingKind, protein: Protein, score: float, evidence: Eviden
         )
     if not evidence.neighbours:
         summary += "No known receptor is close."
-    return Finding(
-        kind, (protein.key,), protein.labels, (), round(severity.get(kind, 1 - score), 4), summary, evidence
-    )
+    return Finding(kind, (protein.key,), protein.labels, (), round(severity, 4), summary, evidence)
 
 
 def _neighbour(protein: Protein, other: Protein) -> Neighbour:

@@ -2,12 +2,14 @@
 
 import json
 import logging
-from collections.abc import Iterator
+import os
+from collections.abc import Iterable, Iterator
 from contextlib import closing
 from dataclasses import asdict, replace
 from datetime import date
 from enum import StrEnum
 from itertools import islice
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -16,10 +18,10 @@ from ...common.batches import batches
 from ...common.errors import InputError
 from ...common.progress import waiting
 from ...records.evaluation import DESCRIPTORS
-from ...records.proteins import Release
-from .common import Labels, ProteinFile, names_in, settings_of, streamed
+from ...records.proteins import Protein, Release, analysable
+from .common import Labels, ProteinFile, names_in, reading, settings_of, streamed
 from .findings import SHOWN, finding_row
-from .output import Format, FormatOption, Row, print_rows
+from .output import Format, FormatOption, Row, print_rows, printable
 
 if TYPE_CHECKING:
     from ...analysis.descriptors import Embedding
@@ -30,19 +32,20 @@ log = logging.getLogger(__name__)
 
 
 Descriptor = StrEnum("Descriptor", DESCRIPTORS)
+RESIDUE_FIELDS = ("id", "position", "residue", "segment", "generic_number")
 
 
 @app.command()
 def audit(
     context: typer.Context, file: ProteinFile, labels: Labels = None, style: FormatOption = Format.TABLE
 ) -> None:
-    """List the doubtful labels in a file, worst first. Needs no database."""
-    from ...analysis.audit import audit as audit_labels
+    """List the doubtful labels and broken gene models in a file, worst first. Needs no database."""
+    from ...analysis.full_audit import full_audit
     from ...records.ledger import with_proteins
 
     analysis, release = settings_of(context).analysis, _read(file, labels)
     with waiting(f"Auditing {len(release.proteins):,} proteins"):
-        findings = audit_labels(
+        findings, _ = full_audit(
             release.proteins, reference_species=analysis.reference_species, seed=analysis.seed
         )
     stored_only = ("finding", "source", "status", "since")
@@ -51,6 +54,31 @@ def audit(
         for each in with_proteins(findings, release)
     )
     print_rows(rows, style, (*SHOWN, "summary"))
+
+
+@app.command()
+def residues(
+    context: typer.Context,
+    protein: Annotated[
+        str, typer.Argument(metavar="ID|FILE", help="A file, or a stored accession or entry name.")
+    ],
+    style: FormatOption = Format.TABLE,
+) -> None:
+    """Print each residue's segment and generic number. A file needs no database."""
+    from ...analysis.numbering import number
+
+    def rows() -> Iterator[Row]:
+        for batch in batches(_named(context, protein), 256):
+            sequences = [analysable(each.sequence) for each in batch]
+            for each, (segments, numbers, _) in zip(batch, number(sequences), strict=True):
+                if each.sequence and not segments:
+                    log.warning("%s aligns to no numbered receptor", printable(each.key))
+                for name, start, end in segments:
+                    for at in range(start, end):
+                        values = each.key, at + 1, each.sequence[at], name, numbers.get(at)
+                        yield dict(zip(RESIDUE_FIELDS, values, strict=True))
+
+    print_rows(rows(), style, RESIDUE_FIELDS)
 
 
 @app.command()
@@ -149,6 +177,24 @@ def motifs(context: typer.Context, file: ProteinFile, style: FormatOption = Form
     if not rows:
         log.info("No motif is significant")
     print_rows(rows, style, ("width", "sites", "evalue", "consensus"))
+
+
+def _named(context: typer.Context, name: str) -> Iterable[Protein]:
+    """A file's proteins, or the last stored sequence of an accession or entry name."""
+    if os.path.lexists(name) or "/" in name:
+        return streamed(Path(name))
+    from ...storage.history import history
+
+    settings = settings_of(context)
+    if not settings.storage.database.exists():
+        raise InputError(f"There is no file {name}, and no database in which to look that name up")
+    with reading(settings) as session:
+        found = sorted(history(session, name), key=lambda each: each.snapshot.date)
+    held = [each.protein for each in found if each.protein and each.protein.sequence]
+    if not held:
+        raise InputError(f"{name} is neither a file nor a stored protein with a sequence")
+    # An entry name may have passed from one protein to another.
+    return [next((p for p in held[::-1] if name.upper() in (p.key.upper(), p.entry_name.upper())), held[-1])]
 
 
 def _read(file: ProteinFile, labels: str | None) -> Release:

@@ -20,10 +20,10 @@ def diff(old: Release | None, new: Release) -> Diff:
         return Diff((), first_composition(new), ())
     matched = ReleaseMatch(old, new)
     changes, rekeyed = protein_changes(matched)
-    if edited := [change for change in changes if change.edits]:
+    if edited := [change for change in changes if change.edits and change.old]:
         from .places import with_places  # its aligner is slow to load
 
-        changes = [change for change in changes if not change.edits] + list(with_places(edited, old))
+        changes = [change for change in changes if not (change.edits and change.old)] + list(with_places(edited, old))
     changes += family_changes(matched)
     changes.sort(key=_order)
     rekeyed.sort(key=_order)

@@ -42,19 +42,20 @@ class Break(NamedTuple):
         return max(min(self.last, segment.end) - max(self.first, segment.start), 0)
 
 
-def breaks(blocks: Blocks, length: int, reference_length: int) -> Iterator[Break]:
+def breaks(blocks: Blocks, length: int, reference_length: int, least: int = 0) -> Iterator[Break]:
+    """Give what lies around the blocks, where either side has at least so many residues."""
     start = first = 0
     for query, target, size in blocks:
-        yield Break(start, query, first, target, "" if start else "N")
+        if query - start >= least or target - first >= least:
+            yield Break(start, query, first, target, "" if start else "N")
         start, first = query + size, target + size
-    yield Break(start, length, first, reference_length, "C")
+    if length - start >= least or reference_length - first >= least:
+        yield Break(start, length, first, reference_length, "C")
 
 
 def find_defects(sequence: str, reference: Reference, blocks: Blocks, identity: float) -> list[Defect]:
     found = []
-    for gap in breaks(blocks, len(sequence), len(reference.sequence)):
-        if max(gap.end - gap.start, gap.last - gap.first) < HELIX_ABSENT:
-            continue
+    for gap in breaks(blocks, len(sequence), len(reference.sequence), HELIX_ABSENT):
         residues = sequence[gap.start : gap.end]
         if UNKNOWN.search(residues) and 2 * residues.count("X") > gap.own >= gap.theirs / 2:
             found.append(_unknown(gap, residues, reference))
@@ -65,6 +66,16 @@ def find_defects(sequence: str, reference: Reference, blocks: Blocks, identity: 
         elif UNKNOWN.search(residues):
             found.append(_unknown(gap, residues, reference))
     return found
+
+
+def leaves_doubt(length: int, reference: Reference, blocks: Blocks) -> bool:
+    """Whether a closer reference might show a defect where this one does not."""
+    return any(
+        abs(gap.own - gap.theirs) >= LOOP
+        or (not gap.side and gap.own - gap.theirs >= 2 * HELIX_SPLIT)
+        or any(gap.within(inside) >= HELIX_ABSENT for _, inside in reference.helices)
+        for gap in breaks(blocks, length, len(reference.sequence), HELIX_ABSENT)
+    )
 
 
 def breaks_a_helix(defect: Defect) -> bool:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
+from functools import cache
 
 import numpy as np
 
@@ -10,13 +11,12 @@ from ...records.gene_models import Defect, DefectType
 from ...records.labels import LabelPath
 from ...records.proteins import Protein
 from ..homology import Sequences
-from ..numbering import carried_segments, nearest_receptors
+from ..numbering import Receptor, carried_segments, close_receptors, nearest_receptors
 from .comparison import Comparison, compare, with_chimeras
-from .defects import CLOSE, HYDROPHOBIC, breaks_a_helix
+from .defects import CLOSE, HYDROPHOBIC, breaks_a_helix, leaves_doubt
 from .references import Reference, hydropathy
 
 SAMPLE, MOST_CANDIDATES = 24, 1000  # members of a label: to find its centre, and to find relatives among
-PARALOG, SAME_GENE = 0.55, 0.8  # identities to a reference
 COPY = 0.4  # the 3-mer similarity at about 75% identity
 AS_CLOSE = 0.75  # of the reference's score, for a relative to be of the lineage
 RELATIVES, LINEAGE = 4, 2  # species that are asked, and that make a feature a lineage's
@@ -48,9 +48,9 @@ class Orthologs:
         self.to_reference = self._compare_with_references()
         self._best |= self.to_reference
         self.intact = {entry for entry, each in self._best.items() if each.clean}
-        self._try(self._nearest_receptors(self._misplaced()))
+        self._try(self._other_receptors())
         self.to_reference |= self._best
-        self._try(self._nearest_intact(self._waiting(CLOSE), 1))
+        self._try(self._nearest_intact(self._unsure(), 1))
         relatives = self._compare_with_relatives(self._waiting())
         self._try(self._nearest_intact(self._waiting(), 2))
         broken = {
@@ -68,20 +68,34 @@ class Orthologs:
         """A broad family holds many genes of one species, and those are no copies of each other."""
         return self._sequences.similarity(np.array([[entry]]), np.array([[other]])).item() >= COPY
 
-    def _waiting(self, identity: float = 0) -> list[int]:
-        """The entries that are not intact, or only against a reference too remote to show much."""
-        entries = range(len(self.proteins))
-        return [
-            entry for entry in entries if entry not in self.intact or self._best[entry].identity < identity
-        ]
+    def _waiting(self) -> list[int]:
+        return [entry for entry in range(len(self.proteins)) if entry not in self.intact]
 
-    def _misplaced(self) -> list[int]:
-        """The entries whose label may be wrong, or too broad for one reference."""
-        return [
+    def _unsure(self) -> list[int]:
+        """Add the entries that pass only because their reference is too remote to show much."""
+        remote = ((entry, each) for entry in self.intact if (each := self._best[entry]).identity < CLOSE)
+        lengths = self._sequences.lengths.tolist()
+        passed = [
+            entry for entry, each in remote if leaves_doubt(lengths[entry], each.reference, each.blocks)
+        ]
+        return sorted(self._waiting() + passed)
+
+    def _other_receptors(self) -> list[tuple[int, Reference]]:
+        """A label may be wrong, or too broad for one reference."""
+        entries = [
             entry
-            for entry in self._waiting(PARALOG)
+            for entry in range(len(self.proteins))
             if self._label(entry) not in self._without_helices
-            and not (entry in self._best and self._best[entry].identity >= SAME_GENE)
+            and (
+                entry not in self._best or self._best[entry].identity < (CLOSE if entry in self.intact else 1)
+            )
+        ]
+        found = dict(zip(entries, close_receptors(self._sequences, entries), strict=True))
+        lost = [entry for entry in entries if not found[entry] and entry not in self._best]
+        found.update(zip(lost, nearest_receptors([self._sequences.texts[at] for at in lost]), strict=True))
+        pairs = ((entry, _numbered(receptor)) for entry, receptor in found.items() if receptor)
+        return [
+            (at, each) for at, each in pairs if at not in self._best or self._best[at].reference is not each
         ]
 
     def _label(self, entry: int) -> LabelPath:
@@ -96,10 +110,10 @@ class Orthologs:
             )
             for label, centre in centres.items()
         ]
-        receptors = dict(self._nearest_receptors(probes))
+        receptors = nearest_receptors([self._sequences.texts[probe] for probe in probes])
         references = {
-            label: receptors.get(probe) or self._as_reference(centres[label])
-            for label, probe in zip(centres, probes, strict=True)
+            label: _numbered(receptor) if receptor else self._as_reference(centres[label])
+            for label, receptor in zip(centres, receptors, strict=True)
         }
         self._without_helices = {label for label, each in references.items() if not each.segments}
         pairs = [
@@ -124,13 +138,6 @@ class Orthologs:
                 best = self._best.get(entry, each)
                 self._best[entry] = best = max(best, each, key=lambda one: one.merit)
                 (self.intact.add if best.clean else self.intact.discard)(entry)
-
-    def _nearest_receptors(self, entries: list[int]) -> list[tuple[int, Reference]]:
-        found = nearest_receptors([self._sequences.texts[entry] for entry in entries])
-        references = {
-            each: Reference(each.entry_name, each.sequence, each.spans) for each in set(found) if each
-        }
-        return [(entry, references[each]) for entry, each in zip(entries, found, strict=True) if each]
 
     def _nearest(self, entries: list[int], only: Collection[int] | None, count: int) -> dict[int, list[int]]:
         """Find the nearest members of each entry's label, one for each other species."""
@@ -211,6 +218,11 @@ class Orthologs:
             < needed
         ]
         return best._replace(defects=kept)
+
+
+@cache
+def _numbered(receptor: Receptor) -> Reference:
+    return Reference(receptor.entry_name, receptor.sequence, receptor.spans)
 
 
 def _gist(comparison: Comparison) -> list[tuple[DefectType, tuple[str, ...]]]:

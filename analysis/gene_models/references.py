@@ -4,11 +4,16 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from Bio.SeqUtils.ProtParamData import kd
+from numpy.typing import NDArray
 
 from ...records.gene_models import HELICES, Segment
 
 MEMBRANE = 21  # residues that span it
+
+# Kyte and Doolittle (1982), by letter
+_SCALE = np.zeros(256)
+_SCALE[[*b"IVLFCMAGTSWYP"]] = 4.5, 4.2, 3.8, 2.8, 2.5, 1.9, 1.8, -0.4, -0.7, -0.8, -0.9, -1.3, -1.6
+_SCALE[[*b"HEQDNKR"]] = -3.2, -3.5, -3.5, -3.5, -3.5, -3.9, -4.5
 
 
 @dataclass(frozen=True)
@@ -20,14 +25,16 @@ class Reference:
     @cached_property
     def helices(self) -> list[tuple[Segment, Segment]]:
         """Each helix, and its part in the membrane. The rest varies too much to judge."""
-        pairs = []
+        pairs, means = [], hydropathy(self.sequence + "X" * MEMBRANE)
         for helix in (each for each in self.segments if each.name in HELICES):
-            start = helix.start + int(hydropathy(self.sequence[helix.start : helix.end]).argmax())
+            start = helix.start + int(
+                means[helix.start : max(helix.end - MEMBRANE, helix.start) + 1].argmax()
+            )
             pairs.append((helix, Segment(helix.name, start, min(start + MEMBRANE, helix.end))))
         return pairs
 
 
-def hydropathy(sequence: str) -> np.ndarray:
-    """Average the scale of Kyte and Doolittle (1982) over each stretch that could span the membrane."""
-    values = [kd.get(residue, 0.0) for residue in sequence.ljust(MEMBRANE, "X")]
-    return np.convolve(values, np.full(MEMBRANE, 1 / MEMBRANE), "valid")
+def hydropathy(sequence: str) -> NDArray[np.floating]:
+    """Give the mean of each stretch that could span the membrane, by its start."""
+    sums = _SCALE[np.frombuffer(f"X{sequence:X<{MEMBRANE}}".encode(), np.uint8)].cumsum()
+    return ((sums[MEMBRANE:] - sums[:-MEMBRANE]) / MEMBRANE).round(3)

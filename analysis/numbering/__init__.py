@@ -1,4 +1,4 @@
-"""GPCRdb's segments and generic numbers for any receptor sequence. docs/methods/numbering.md gives the method.
+"""GPCRdb's segments and generic numbers for any receptor sequence. See docs/methods/numbering.md.
 
 >>> receptor = human_receptors().named("adrb2_human")
 >>> [numbering] = number(["GG" + receptor.sequence])
@@ -8,7 +8,15 @@
 
 from .numbering import CORE, Numbering
 from .receptors import Receptor, Receptors, human_receptors
-from .transfer import CLOSE, carried, carried_segments, like_a_receptor, nearest_receptors, number
+from .transfer import (
+    CLOSE,
+    carried,
+    carried_segments,
+    close_receptors,
+    like_a_receptor,
+    nearest_receptors,
+    number,
+)
 
 __all__ = [
     "CLOSE",
@@ -18,6 +26,7 @@ __all__ = [
     "Receptors",
     "carried",
     "carried_segments",
+    "close_receptors",
     "human_receptors",
     "like_a_receptor",
     "nearest_receptors",

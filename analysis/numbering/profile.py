@@ -129,7 +129,7 @@ _LOOPS = {"12": "ICL1", "23": "ECL1", "34": "ICL2", "45": "ECL2"}
 
 
 def _shapes(helix: str, weighted: list[tuple[Hit, float]]) -> list[tuple[list[str], float]]:
-    """Give the hits' versions of a helix, which differ in their bulges, at its usual extent and with a prior."""
+    """Give the hits' versions of a helix, which differ in bulges, at its usual extent and with a prior."""
     versions = []
     for hit, weight in weighted:
         segments, numbers, _ = hit.receptor.numbering

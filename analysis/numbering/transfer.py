@@ -8,6 +8,8 @@ from numpy.typing import NDArray
 from ...records.gene_models import Segment
 from ..homology import NONE, Sequences, search
 from ..homology.reliable import Blocks, Reliable, partners
+from ..homology.search import REMOTE
+from ..kmers import in_batches
 from .numbering import CORE, Numbering, with_loops
 from .profile import Hit, placed
 from .receptors import Receptor, Receptors, human_receptors
@@ -27,6 +29,18 @@ def number(sequences: Sequence[str], receptors: Receptors | None = None) -> list
     if others := sorted(set(sequences) - found.keys() - {""}):
         found.update(zip(others, _by_alignment(Sequences(others), receptors), strict=True))
     return [found.get(each, Numbering()) for each in sequences]
+
+
+def close_receptors(sequences: Sequences, rows: Sequence[int]) -> list[Receptor | None]:
+    """Find by 3-mers alone, which is quick, the human receptor that is about half identical or more."""
+    receptors = human_receptors()
+
+    def nearest(batch: slice) -> list[Receptor | None]:
+        ones, others = np.array([rows[batch]]), np.arange(len(receptors.all))[None]
+        similarity = sequences.similarity(ones, others, receptors.sequences)[0]
+        return [receptors.all[each.argmax()] if each.max() >= REMOTE else None for each in similarity]
+
+    return [each for batch in in_batches(nearest, len(rows)) for each in batch]
 
 
 def nearest_receptors(sequences: Sequence[str]) -> list[Receptor | None]:

@@ -130,7 +130,6 @@ def _create_tables() -> None:
 
 
 # With empty fingerprints, the next cycle derives the changes again, and their edits with them.
-# Missing helices pass from the screen to the audit, wherever that ran too.
 COPY = """
 INSERT INTO comparison (snapshot_id, previous_id, fingerprint) SELECT *, '' FROM old_comparison;
 INSERT INTO change (id, snapshot_id, protein, accession, entry_name, kind, old_key, new_key, species,
@@ -150,9 +149,7 @@ SELECT s.id, iif(step = 'crosscheck' AND partner_id > s.id, partner_id, s.id), p
 FROM old_analysis JOIN snapshot s ON s.id = snapshot_id ORDER BY s.date, s.id;
 CREATE TEMPORARY TABLE renumbered AS
 SELECT d.id AS doubt_id, row_number() OVER (ORDER BY a.id, d.id) AS finding_id, a.id AS analysis_id
-FROM doubt d JOIN analysis a ON a.snapshot_id = d.snapshot_id AND a.step = coalesce(
-    (SELECT step FROM analysis WHERE snapshot_id = d.snapshot_id AND step = 'audit'
-                                AND d.kind = 'missing_helices'), d.step);
+FROM doubt d JOIN analysis a ON a.snapshot_id = d.snapshot_id AND a.step = d.step;
 INSERT INTO finding (id, analysis_id, since_id, outcome_id, outcome, carried, is_open, score, key, kind,
                      status, level, label, proposed, label_path, proposed_path, summary, evidence)
 SELECT finding_id, analysis_id, since_id, outcome_id, outcome, 0,
@@ -169,6 +166,7 @@ SELECT snapshot_id, iif(announced, 'written in format 1', ''), announced,
 FROM old_publication p
 """
 
+# The step that raises each kind now, if not the audit. Missing helices have passed to it from the screen.
 STEPS = {
     **dict.fromkeys(("not_gpcr_like", "missing_keyword", "doubtful_keyword"), "screen"),
     **dict.fromkeys(("obsolete_accession", "sequence_differs", "missing_from_gpcrdb"), "crosscheck"),

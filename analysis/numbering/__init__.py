@@ -1,4 +1,4 @@
-"""GPCRdb's segments and generic numbers for any receptor sequence. docs/methods/numbering.md gives the method.
+"""GPCRdb's segments and generic numbers for any receptor sequence. See docs/methods/numbering.md.
 
 >>> receptor = human_receptors().named("adrb2_human")
 >>> [numbering] = number(["GG" + receptor.sequence])
@@ -6,8 +6,29 @@
 ('TM3', '3.50x50', 'DRY')
 """
 
-from .numbering import Numbering
+from .numbering import CORE, Numbering
 from .receptors import Receptor, Receptors, human_receptors
-from .transfer import carried, carried_segments, nearest_receptors, number
+from .transfer import (
+    CLOSE,
+    carried,
+    carried_segments,
+    close_receptors,
+    like_a_receptor,
+    nearest_receptors,
+    number,
+)
 
-__all__ = ["Numbering", "Receptor", "Receptors", "carried", "carried_segments", "human_receptors", "nearest_receptors", "number"]
+__all__ = [
+    "CLOSE",
+    "CORE",
+    "Numbering",
+    "Receptor",
+    "Receptors",
+    "carried",
+    "carried_segments",
+    "close_receptors",
+    "human_receptors",
+    "like_a_receptor",
+    "nearest_receptors",
+    "number",
+]

@@ -3,16 +3,20 @@
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ...records.gene_models import Segment
 from ..homology import NONE, Sequences, search
 from ..homology.reliable import Blocks, Reliable, partners
+from ..homology.search import REMOTE
+from ..kmers import in_batches
 from .numbering import CORE, Numbering, with_loops
 from .profile import Hit, placed
 from .receptors import Receptor, Receptors, human_receptors
 
 RELATED = 80  # the alignment score to a receptor's helices that other proteins seldom reach
 CLOSE = 0.55  # the identity from which one alignment is enough
+PIECE = 0.5  # of the self-score
 SMALL_GAP = 4  # residues
 FEWEST_OF_A_HELIX = 6
 
@@ -27,6 +31,18 @@ def number(sequences: Sequence[str], receptors: Receptors | None = None) -> list
     return [found.get(each, Numbering()) for each in sequences]
 
 
+def close_receptors(sequences: Sequences, rows: Sequence[int]) -> list[Receptor | None]:
+    """Find by 3-mers alone, which is quick, the human receptor that is about half identical or more."""
+    receptors = human_receptors()
+
+    def nearest(batch: slice) -> list[Receptor | None]:
+        ones, others = np.array([rows[batch]]), np.arange(len(receptors.all))[None]
+        similarity = sequences.similarity(ones, others, receptors.sequences)[0]
+        return [receptors.all[each.argmax()] if each.max() >= REMOTE else None for each in similarity]
+
+    return [each for batch in in_batches(nearest, len(rows)) for each in batch]
+
+
 def nearest_receptors(sequences: Sequence[str]) -> list[Receptor | None]:
     """Find the human receptor whose helices each sequence is most like."""
     receptors = human_receptors()
@@ -36,6 +52,14 @@ def nearest_receptors(sequences: Sequence[str]) -> list[Receptor | None]:
         for row in np.flatnonzero(scores[:, 0] >= RELATED):
             found[others[row]] = receptors.all[hits[row, 0]]
     return [found[each] for each in sequences]
+
+
+def like_a_receptor(sequences: Sequence[str]) -> NDArray[np.bool_]:
+    """Mark those that align to a receptor's helices, or are mostly a close copy of any other part of one."""
+    queries, whole = Sequences(sequences), human_receptors().sequences
+    scores = search(queries, whole).scores[:, 0]
+    pieces = (scores >= RELATED) & (scores >= PIECE * queries.self_scores)
+    return pieces | np.array([each is not None for each in nearest_receptors(sequences)], bool)
 
 
 def carried(numbering: Numbering, blocks: Blocks, length: int, target_length: int) -> Numbering:
@@ -54,7 +78,7 @@ def carried_segments(
     return with_loops(_helices(segments, partners(blocks, target_length), length), length)
 
 
-def _helices(segments: Sequence[Segment], positions: np.ndarray, length: int) -> list[Segment]:
+def _helices(segments: Sequence[Segment], positions: NDArray, length: int) -> list[Segment]:
     """Find the target's helices in the query, and put `positions` right at their ends."""
     helices, taken = [], 0
     for name, start, end in (each for each in segments if each.name in CORE):
@@ -70,7 +94,7 @@ def _helices(segments: Sequence[Segment], positions: np.ndarray, length: int) ->
     return helices
 
 
-def _straighten(held: np.ndarray, first: int, length: int) -> None:
+def _straighten(held: NDArray, first: int, length: int) -> None:
     """A loop's indel belongs in the loop, though the alignment may score better with it in a helix's end."""
     steps = np.arange(len(held))
     diagonals = np.where(held == NONE, np.nan, held - steps)

@@ -1,6 +1,7 @@
 """The screen beside hmmsearch with profiles of Pfam's seven-helix domains."""
 
 import gzip
+import os
 import tempfile
 from collections import Counter
 from itertools import cycle, islice
@@ -16,14 +17,6 @@ from .measure import GPCRWATCH, mutate, print_table, run
 
 SPEED_PROTEINS = 200_000
 MUTATED_SHARE = 0.05
-CONFIG = """
-[sources.gpcrdb]
-enabled = false
-[sources.uniprot]
-enabled = false
-[analysis]
-steps = ["screen"]
-"""
 
 
 def main(data: Path) -> None:
@@ -71,41 +64,36 @@ def accuracy(data):
 
 
 def speed(data):
+    """With the starter reference, and so with naming. A tenth of the file shows whether memory grows."""
     folder, rng = data / "uniprot", np.random.default_rng(0)
-    with tempfile.TemporaryDirectory() as name:
-        work = Path(name)
-        (work / "config.toml").write_text(CONFIG)
-        ours = [*GPCRWATCH, "--config", work / "config.toml"]
-        with gzip.open(folder / "screen.tsv.gz", "rt") as table:
-            (work / "known.tsv").write_text("".join(row for row in table if HUMAN not in row.split("\t")))
-        run(*ours, "import", work / "known.tsv", "--source", UNIPROT, "--label", "x", "--date", "2020-01-01")
-
-        human = [protein.sequence for protein in read_proteins(folder / "human-2025-10.fasta.gz")]
-        write_fasta(work / "few.fasta", enumerate(human[:1000]))
-        run(*ours, "screen", work / "few.fasta")  # trains the model, which is not timed
-        copies = (mutate(sequence, MUTATED_SHARE, rng) for sequence in islice(cycle(human), SPEED_PROTEINS))
-        write_fasta(work / "many.fasta", enumerate(copies))
-        screened = run(*ours, "screen", work / "many.fasta", "--format", "tsv")
-        searched, hits = run_hmmsearch(folder, work / "many.fasta")
-
-    header, *lines = (line.split("\t") for line in screened.output.splitlines())
-    assert len(lines) == SPEED_PROTEINS
-    called = sum(bool(line[header.index("gpcr_class")]) for line in lines)
-    rows = [
-        [
-            tool,
-            f"{usage.seconds:.1f}",
-            f"{usage.megabytes:.0f}",
-            f"{found:,}",
-            f"{searched.seconds / usage.seconds:.1f}×",
-        ]
-        for tool, usage, found in (
-            ("gpcrwatch screen", screened, called),
-            ("hmmsearch --cpu 2", searched, len(hits)),
-        )
+    human = [protein.sequence for protein in read_proteins(folder / "human-2025-10.fasta.gz")]
+    rows = []
+    with tempfile.TemporaryDirectory() as work:
+        fasta = Path(work, "proteins.fasta")
+        for count in (SPEED_PROTEINS // 10, SPEED_PROTEINS):
+            write_fasta(
+                fasta, enumerate(mutate(one, MUTATED_SHARE, rng) for one in islice(cycle(human), count))
+            )
+            usage, cpu = timed(*GPCRWATCH, "screen", fasta, "--format", "tsv", cwd=work)
+            verdicts = [line.split("\t")[1] for line in usage.output.splitlines()[1:]]
+            assert len(verdicts) == count
+            rows.append(["gpcrwatch screen", count, usage, cpu, verdicts.count("true")])
+        (usage, cpu), hits = run_hmmsearch(folder, fasta)
+        rows.append(["hmmsearch --cpu 2", SPEED_PROTEINS, usage, cpu, len(hits)])
+    table = [
+        [tool, f"{count:,}", f"{usage.seconds:.1f}", f"{cpu:.1f}", f"{usage.megabytes:.0f}", f"{found:,}"]
+        for tool, count, usage, cpu, found in rows
     ]
-    title = f"Screen: {SPEED_PROTEINS:,} mutated human proteins, whole process"
-    print_table(title, ["Tool", "Seconds", "Peak MB", "GPCRs", "Speed"], rows)
+    header = ["Tool", "Proteins", "Seconds", "CPU seconds", "Peak MB", "GPCRs"]
+    print_table("Screen: mutated human proteins, whole process", header, table)
+
+
+def timed(*command, cwd=None):
+    """Also give the CPU seconds, which other work on the machine disturbs less."""
+    before = os.times()
+    usage = run(*command, cwd=cwd)
+    after = os.times()
+    return usage, after.children_user + after.children_system - before.children_user - before.children_system
 
 
 def column(path, name):
@@ -137,7 +125,7 @@ def run_hmmsearch(folder, fasta):
     """Give the usage, and the proteins that any profile hits with E < 0.01."""
     profiles, table = fasta.with_suffix(".hmm"), fasta.with_suffix(".hits")
     profiles.write_bytes(gzip.decompress((folder / "7tm-profiles.hmm.gz").read_bytes()))
-    usage = run(
+    usage = timed(
         "hmmsearch", "--cpu", 2, "-E", 0.01, "--noali", "-o", "/dev/null", "--tblout", table, profiles, fasta
     )
     return usage, {line.split()[0] for line in table.read_text().splitlines() if not line.startswith("#")}

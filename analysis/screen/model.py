@@ -23,7 +23,7 @@ from .topology import FEATURES, WEAKEST_HELIX, Candidates, find_candidates
 
 THRESHOLD = 0.5
 # A broken gene model may have too few helices to score well, and still be plainly a receptor's ortholog.
-SECOND_LOOK, SURE_ORTHOLOG = 0.001, 0.95
+SECOND_LOOK, SURE_ORTHOLOG = 28.0, 0.95  # bits against a profile, and the confidence of its name
 THREADS = min(os.cpu_count() or 1, 4)  # more would only wait for the reader
 CHANCE_DECAY = 0.5  # the share of unrelated proteins that reach a score falls e-fold every two bits
 BATCH_RESIDUES = 2_000_000
@@ -100,7 +100,7 @@ class Model:
             Prediction(one.key, False, score, basis=basis)
             for one, score in zip(proteins, scores.tolist(), strict=True)
         ]
-        plausible = candidate_scores >= (SECOND_LOOK if name else THRESHOLD)
+        plausible = (candidate_scores >= THRESHOLD) | (matches.bits >= SECOND_LOOK)
         receptors, matches = candidates.take(plausible), matches.take(plausible)
         sequences = [proteins[row].sequence for row in receptors.rows]
         names = name(sequences) if name else [Name()] * len(sequences)

@@ -6,8 +6,8 @@ import pytest
 
 from gpcrwatch.models.cache import cached
 from gpcrwatch.models.motifs import release_motifs
-from gpcrwatch.models.screen import latest_model
-from gpcrwatch.storage.releases import store_release
+from gpcrwatch.models.screen import latest_liao_model, screen_model
+from gpcrwatch.storage.releases import latest_snapshots, store_release
 from tests.support.releases import served
 
 
@@ -91,11 +91,13 @@ def test_a_cache_that_cannot_be_written_only_warns(database, folder, caplog):
 @pytest.mark.parametrize("liao", [False, True])
 def test_a_damaged_screen_is_rebuilt_and_scores_as_before(database, folder, caplog, liao):
     def predictions():
-        return list(latest_model(database, 0, liao=liao, gpcrdb_on=False).screen(release.proteins))
+        model = latest_liao_model(database, 0) if liao else screen_model(database, [snapshot], 0)
+        return list(model.screen(release.proteins))
 
     release = replace(served()[3], proteins=served()[3].proteins[::3])
     with database.write() as session:
         store_release(session, release)
+        snapshot = latest_snapshots(session)["uniprot"]
     before = predictions()
     for path in (files := list(folder.iterdir())):
         flip_a_bit(path)

@@ -105,7 +105,7 @@ def test_a_tree_that_loops_or_leads_nowhere_is_refused(models, path, child):
 
 
 @pytest.mark.parametrize(
-    "change", [{"intercept": "high"}, {"bit_weight": np.nan}, {"reference_sets": []}, {"profiles": None}]
+    "change", [{"intercept": "high"}, {"bit_weight": np.nan}, {"landmark_weights": []}, {"profiles": None}]
 )
 def test_a_wrong_value_is_refused_even_under_a_right_checksum(models, path, change):
     save_model(path, models["screen"])

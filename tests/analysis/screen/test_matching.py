@@ -6,9 +6,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gpcrwatch.analysis.residues import AMINO_ACIDS
+from gpcrwatch.analysis.screen.families import identities
 from gpcrwatch.analysis.screen.matching import _beyond_ends, align
 from gpcrwatch.analysis.screen.membrane import HYDROPATHY, PITCH, POSSIBLE_HELIX, WIDTH, read_batch
-from gpcrwatch.analysis.screen.placement import identities
 from gpcrwatch.analysis.screen.profiles import ABSENT, HELICES, LETTERS, MISSING, REACH, Profiles
 from gpcrwatch.analysis.screen.scanning import scan
 
@@ -99,5 +99,5 @@ def test_identity_counts_the_known_residues_of_the_query():
     queries = np.repeat(target, 3, axis=0)
     queries[0, 0] = 1
     queries[1, :3] = queries[2, 1:] = LETTERS - 1
-    assert identities(queries, target)[:, 0] == pytest.approx([6 / 7, 1, 1 / 3])
-    assert identities(queries[2:], queries[2:])[0, 0] == pytest.approx(1 / 3)
+    assert identities(queries, target[0]) == pytest.approx([6 / 7, 1, 1 / 3])
+    assert identities(queries[2:], queries[2])[0] == pytest.approx(1 / 3)

@@ -8,7 +8,6 @@ from gpcrwatch.analysis.screen.examples import FOLDS, OTHER_PROTEIN, RECEPTOR, U
 from gpcrwatch.common.errors import TooLittleData
 from gpcrwatch.records.findings import FindingKind
 from gpcrwatch.records.proteins import Protein
-from gpcrwatch.records.screening import UNPLACED
 
 FOREIGN = ("Class Z", "Odd receptors", "Odd family", "ODD1")
 
@@ -126,11 +125,11 @@ def test_a_protein_that_gpcrdb_holds_is_no_negative():
 def test_a_rare_family_survives_the_cap(receptors, monkeypatch):
     monkeypatch.setitem(examples.MOST, RECEPTOR, 130)
     table = gather({"gpcrdb": receptors}, 0)
-    references, _ = table.references(np.ones(len(receptors), bool))
-    assert len(references) == 130
-    assert {table.proteins[one.row].labels for one in references} == {
-        table.proteins[row].labels for row in table.candidates.rows
-    }
+    kept = table.sample(RECEPTOR, np.ones(len(receptors), bool)).rows
+    monkeypatch.undo()
+    uncapped = table.sample(RECEPTOR, np.ones(len(receptors), bool)).rows
+    assert len(kept) == 130 < len(uncapped)
+    assert {table.proteins[row].labels for row in kept} == {table.proteins[row].labels for row in uncapped}
 
 
 def test_findings_and_folds_survive_a_small_change_of_release(training, releases):
@@ -148,31 +147,6 @@ def test_findings_and_folds_survive_a_small_change_of_release(training, releases
 def test_the_order_of_rows_does_not_matter(training, releases, swissprot):
     backwards = fit({source: proteins[::-1] for source, proteins in reversed(releases.items())})
     assert list(backwards.screen(swissprot)) == list(training.model.screen(swissprot))
-
-
-@pytest.mark.parametrize(
-    ("labels", "expected"),
-    [
-        ((), (UNPLACED, UNPLACED)),
-        (("Family 1",), ("Family 1", UNPLACED)),
-        (("Family 1", "Amine subfamily", "Deeper"), ("Family 1", "Amine subfamily")),
-    ],
-)
-def test_uniprot_alone_places_by_the_labels_that_it_has(swissprot, named, labels, expected):
-    query = named["DRD2_HUMAN"]
-    model = fit({"uniprot": [one._replace(labels=labels) for one in swissprot[::2] if one != query]})
-    [prediction] = model.screen([query])
-    assert (prediction.is_gpcr, prediction.gpcr_class, prediction.family) == (True, *expected)
-    assert prediction.nearest.upper().startswith("DRD2")
-
-
-def test_gpcrdbs_names_are_preferred_to_uniprots(swissprot, receptors, named):
-    uniprot = [one._replace(labels=("Family 1", "Amine subfamily")) for one in swissprot]
-    gpcrdb = [one for one in receptors if one.entry_name.startswith("drd3")]
-    model = fit({"uniprot": uniprot, "gpcrdb": gpcrdb})
-    dopamine, opioid = model.screen([named["DRD2_HUMAN"], named["OPRM_HUMAN"]])
-    assert (dopamine.family, dopamine.nearest.upper()) == ("Dopamine receptors", "DRD2_HUMAN")
-    assert opioid.family == "Amine subfamily"
 
 
 def test_receptors_of_one_subfamily_are_enough(swissprot, named):

@@ -86,7 +86,7 @@ def orthologs(data, quarter=SCORING):
     named = [(row, one) for row, one in zip(rows, queries, strict=True) if row["receptor"]]
     confidence = np.array([float(row["confidence"]) for row, _ in named])
     right = np.array([row["receptor"] == one.labels[3] for row, one in named])
-    edges = [0.6, 0.8, 0.9, 0.99, 1]
+    edges = [0.5, 0.7, 0.9, 0.99, 1]
     bins = np.digitize(confidence, edges[1:-1])
     table = [
         [

@@ -89,8 +89,8 @@ def latest_liao_model(database: Database, seed: int) -> "LiaoModel":
         uniprot = latest_snapshots(session).get(UNIPROT)
     if uniprot is None:
         raise InputError(
-            "Liao's forest is trained on a UniProt release, and none is stored. Fetch one with `gpcrwatch run`, "
-            "or `import` a table that has an is_gpcr column as --source uniprot"
+            "Liao's forest is trained on a UniProt release, and none is stored. Fetch one with "
+            "`gpcrwatch run`, or `import` a table that has an is_gpcr column as --source uniprot"
         )
 
     def build() -> LiaoModel:

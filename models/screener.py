@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 from ..analysis.naming import Namer
-from ..analysis.screen import Model
+from ..analysis.screen.model import Model, Naming
+from ..analysis.screen.pieces import KnownHelices
 from ..records.proteins import Protein
 from ..records.screening import Prediction
 from .starter import CREDIT, load_starter
@@ -18,11 +20,16 @@ class Screener:
     reference_basis: str
 
     def screen(self, proteins: Iterable[Protein]) -> Iterator[Prediction]:
-        return self.model.screen(proteins, self.namer, self.model_basis)
+        return self.model.screen(proteins, self._naming)
+
+    @cached_property
+    def _naming(self) -> Naming:
+        helices = KnownHelices([one.sequence for one in self.namer.reference.proteins])
+        return Naming(self.namer, helices, self.model_basis)
 
     @property
     def provenance(self) -> str:
-        return f"GPCRs are found by {self.model_basis}, and named by {self.reference_basis}. Data: {CREDIT}."
+        return f"Model: {self.model_basis}. Reference: {self.reference_basis}. Data: {CREDIT}."
 
 
 def starter_screener() -> Screener:

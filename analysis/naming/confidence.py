@@ -9,7 +9,7 @@ from .evidence import Evidence
 
 CHANCE = 50  # an alignment score that any two membrane proteins reach
 RELATED = 120  # one that receptors of different classes seldom do
-SMALL_LEAD = 0.03  # as a log ratio of scores; beyond it, each doubling of a lead counts the same
+SMALL_LEAD = 0.1  # as a log ratio of scores; beyond it, each doubling of a lead counts the same
 
 
 class Weights(NamedTuple):

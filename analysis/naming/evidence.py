@@ -59,7 +59,8 @@ class Comparer:
         )
 
         orthologs = orthologs[:, :CANDIDATES]
-        contends = (human_scores >= CONTENDER * human_scores[:, :1]) & (orthologs != candidates)
+        contends = (human_scores >= CONTENDER * human_scores[:, :1]) | (orthologs == closest[:, None])
+        contends &= orthologs != candidates
         contends[:, 0] = False  # the first is aligned in full
         others = np.column_stack(
             [np.where(contends, orthologs, NONE), np.where(self._speaks[closest], NONE, closest)]
@@ -98,7 +99,7 @@ class Comparer:
     def _closest(
         self, queries: Sequences, groups: NDArray, visible: Visible | None
     ) -> tuple[NDArray, NDArray]:
-        """By 3-mers, give the closest protein that speaks for each group of a query, and the closest of all."""
+        """By 3-mers, give the closest protein that speaks for each of a query's groups, and that of all."""
         speakers, closest = np.full((2, groups.size), NONE, np.int32)
         closeness = np.full(groups.size, -1.0)
         for group, cells in _places(groups.ravel()).items():

@@ -2,16 +2,15 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from os.path import commonprefix
 
-from ...records.labels import GPCRDB_LEVELS, LabelPath, family_depth
+from ...records.labels import GPCRDB_LEVELS, LabelPath, family_depth, shared_depth
 from ...records.screening import UNPLACED, Name, Orthology
 from ..homology import NONE, Sequences, best_first
 from .confidence import RELATED, Weights, probabilities
 from .evidence import Comparer
 from .reference import Known, Reference
 
-CONFIDENT = 0.6  # a receptor, or the lack of one, is stated from this probability on
+CONFIDENT = 0.5  # a receptor, or the lack of one, is stated from this probability on
 SAME_FAMILY = 0.4  # the least identity for a family
 TIE = 0.85  # a candidate with this share of the best score must agree on the family
 SAME_SUBFAMILY = (
@@ -71,19 +70,15 @@ class Namer:
             path = self._shared_path(candidates, scores, identity)
         gpcr_class, family = _class_and_family(path, in_gpcrdb=True)
         related = nearest_score >= RELATED
-        if (
-            related
-            and not (family or certain)
-            and (not path or not nearest.in_gpcrdb or nearest.labels[:1] == path[:1])
-        ):
-            its_class, its_family = _class_and_family(nearest.labels, in_gpcrdb=nearest.in_gpcrdb)
-            gpcr_class, family = (
-                gpcr_class or its_class,
-                its_family * (nearest_score >= SAME_SUBFAMILY * self_score),
-            )
+        # The nearest protein's own labels, which are UniProt's or stop short of a receptor, fill what is left.
+        its_class, its_family = _class_and_family(nearest.labels, in_gpcrdb=nearest.in_gpcrdb)
+        if related:
+            gpcr_class = gpcr_class or its_class
+        if related and nearest_score >= SAME_SUBFAMILY * self_score and (its_class == gpcr_class or not nearest.in_gpcrdb):
+            family = family or its_family
 
-        if receptor and receptor.accession:
-            orthology = Orthology.ORTHOLOG
+        if receptor:
+            orthology = Orthology.ORTHOLOG if receptor.accession else Orthology.NONE
         else:
             orthology = Orthology.NONE if of_none >= CONFIDENT else Orthology.UNRESOLVED
         others = [receptors[one].name for one in possible if receptors[one] is not receptor]
@@ -109,8 +104,9 @@ class Namer:
         ]
         gpcr_class = next((path[:1] for path, _ in paths if path), ())
         tied = [path for path, score in paths if score >= TIE * max(scores)]
-        shared = tuple(commonprefix(tied))[:FAMILY_DEPTH] if identity >= SAME_FAMILY else ()
-        return shared or gpcr_class
+        if not tied or identity < SAME_FAMILY:
+            return gpcr_class
+        return tied[0][: min(FAMILY_DEPTH, *(shared_depth(tied[0], path) for path in tied))] or gpcr_class
 
     def _path(self, protein: Known) -> LabelPath:
         if protein.receptor != NONE:

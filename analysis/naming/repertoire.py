@@ -64,7 +64,7 @@ class Census:
         )
 
     def _defects(self) -> list[str]:
-        """Judge each ortholog by its human receptor and its nearest known relative, unless it is one of them."""
+        """Judge each ortholog by its human receptor and its nearest known relative."""
         known = self._reference.proteins
         human = {one.accession: known[number] for number, one in enumerate(self._reference.receptors)}
         by_name = {(one.name, one.receptor): one for one in known}

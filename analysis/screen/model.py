@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,20 +17,27 @@ from ...records.proteins import Protein
 from ...records.screening import Name, Prediction
 from ..arrays import require_array
 from .matching import match
-from .membrane import WIDTH
+from .membrane import WIDTH, SequenceBatch, read_batch
+from .pieces import KnownHelices
 from .profiles import ABSENT, HELICES, LETTERS, MOST_BITS, REACH, RELATED, Matches, Profiles
-from .topology import FEATURES, WEAKEST_HELIX, Candidates, find_candidates
+from .topology import FEATURES, WEAKEST_HELIX, Candidates, candidates_in, find_bundles
 
 THRESHOLD = 0.5
-# A broken gene model may have too few helices to score well, and still be plainly a receptor's ortholog.
-SECOND_LOOK, SURE_ORTHOLOG = 28.0, 0.95  # bits against a profile, and the confidence of its name
+PIECE_BITS = 9.0  # against a profile; a signal peptide alone seldom has them
+SURE_ORTHOLOG = 0.95  # the confidence at which its name makes a piece a GPCR
 THREADS = min(os.cpu_count() or 1, 4)  # more would only wait for the reader
 CHANCE_DECAY = 0.5  # the share of unrelated proteins that reach a score falls e-fold every two bits
 BATCH_RESIDUES = 2_000_000
 BATCH_PROTEINS = 4000
 BATCHES_AHEAD = 2 * THREADS
 
-Namer: TypeAlias = Callable[[Sequence[str]], list[Name]]
+
+class Naming(NamedTuple):
+    """What a reference adds to a model."""
+
+    name: Callable[[Sequence[str]], list[Name]]
+    helices: KnownHelices
+    basis: str  # the model's, for the proteins that get no name
 
 
 class Landmarks(NamedTuple):
@@ -68,14 +75,12 @@ class Model:
         if not (profiles and self.landmarks.scale.all()):
             raise ValueError("a screen needs profiles, and a scale for each feature")
 
-    def screen(
-        self, proteins: Iterable[Protein], name: Namer | None = None, basis: str = ""
-    ) -> Iterator[Prediction]:
+    def screen(self, proteins: Iterable[Protein], naming: Naming | None = None) -> Iterator[Prediction]:
         """Score proteins in their order, reading only a few batches ahead, and have the GPCRs named."""
         with threadpool_limits(1), _quick_handovers(), ThreadPoolExecutor(THREADS) as pool:
             running = deque()
             for batch in _batches(proteins):
-                running.append(pool.submit(self._predict, batch, name, basis))
+                running.append(pool.submit(self._predict, batch, naming))
                 if len(running) > BATCHES_AHEAD:
                     yield from running.popleft().result()
             for task in running:
@@ -91,28 +96,32 @@ class Model:
         )
         return np.round((1 + np.tanh(log_odds / 2)) / 2, 4), matches
 
-    def _predict(self, proteins: Sequence[Protein], name: Namer | None, basis: str) -> list[Prediction]:
-        candidates = find_candidates([protein.sequence for protein in proteins])
-        candidate_scores, matches = self.score(candidates)
-        scores = np.zeros(len(proteins))
-        scores[candidates.rows] = candidate_scores
-        predictions = [
-            Prediction(one.key, False, score, basis=basis)
-            for one, score in zip(proteins, scores.tolist(), strict=True)
-        ]
-        plausible = (candidate_scores >= THRESHOLD) | (matches.bits >= SECOND_LOOK)
-        receptors, matches = candidates.take(plausible), matches.take(plausible)
-        sequences = [proteins[row].sequence for row in receptors.rows]
-        names = name(sequences) if name else [Name()] * len(sequences)
-        bundles = helix_spans(matches, receptors.bundles)
-        for row, named, spans in zip(receptors.rows, names, bundles, strict=True):
+    def _predict(self, proteins: Sequence[Protein], naming: Naming | None) -> list[Prediction]:
+        batch = read_batch([protein.sequence for protein in proteins])
+        candidates, scores = candidates_in(batch), np.zeros(len(proteins))
+        scores[candidates.rows], matches = self.score(candidates)
+        accepted = scores[candidates.rows] >= THRESHOLD
+        spans = helix_spans(matches.take(accepted), candidates.bundles.take(accepted))
+        helices = dict(zip(candidates.rows[accepted].tolist(), spans, strict=True))
+        if naming:
+            helices |= self._pieces(batch, np.flatnonzero(naming.helices.found_in(batch) & (scores < THRESHOLD)))
+        names = naming.name([proteins[row].sequence for row in helices]) if naming else [Name()] * len(helices)
+
+        basis = naming.basis if naming else ""
+        predictions = [Prediction(one.key, False, score, basis=basis) for one, score in zip(proteins, scores.tolist(), strict=True)]
+        for (row, spans), name in zip(helices.items(), names, strict=True):
             key, score = predictions[row].id, predictions[row].score
-            if score < THRESHOLD and named.receptor and (named.confidence or 0) >= SURE_ORTHOLOG:
-                score = named.confidence or score
+            if score < THRESHOLD and name.receptor and name.confidence and name.confidence >= SURE_ORTHOLOG:
+                score = name.confidence
             if score >= THRESHOLD:
-                helices = ",".join(f"{first}-{last}" for first, last in spans)
-                predictions[row] = Prediction.of_gpcr(key, score, helices, named)
+                predictions[row] = Prediction.of_gpcr(key, score, ",".join(f"{first}-{last}" for first, last in spans), name)
         return predictions
+
+    def _pieces(self, batch: SequenceBatch, rows: NDArray[np.intp]) -> dict[int, tuple[tuple[int, int], ...]]:
+        """Give the helices of those among the rows that deserve a second look."""
+        matches = match(batch.take(rows), self.profiles)
+        rows, matches = rows[matches.bits > PIECE_BITS], matches.take(matches.bits > PIECE_BITS)
+        return dict(zip(rows.tolist(), helix_spans(matches, find_bundles(batch.take(rows))), strict=True))
 
 
 def helix_spans(matches: Matches, bundles: Matches) -> list[tuple[tuple[int, int], ...]]:

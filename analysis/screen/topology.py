@@ -53,8 +53,11 @@ class Candidates(NamedTuple):
 
 
 def find_candidates(sequences: Sequence[str]) -> Candidates:
+    return candidates_in(read_batch(sequences))
+
+
+def candidates_in(batch: SequenceBatch) -> Candidates:
     """Drop, in two cheap steps, the sequences that have too few helices for their length."""
-    batch = read_batch(sequences)
     rows = np.flatnonzero(batch.helices >= np.clip(batch.lengths // 80, 1, 3))
     bundles = find_bundles(batch.take(rows))
     plausible = bundles.bits > WEAKEST_BUNDLE

@@ -9,7 +9,7 @@ from ...analysis.screen import Model
 from ..files import load_model
 
 PATH = Path(__file__).with_name("starter.npz")
-# The file outlives the code that wrote it, so its key is no fingerprint. It changes when a field's meaning does.
+# The file outlives the code that wrote it, so its key is no fingerprint: it changes only with the meaning.
 FORMAT = "starter 1"
 CREDIT = "GPCRdb (gpcrdb.org) and The UniProt Consortium, CC BY 4.0"
 

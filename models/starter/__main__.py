@@ -46,10 +46,8 @@ def main(
         FORMAT,
         compress=True,
     )
-    print(
-        f"{basis}: {len(reference.receptors):,} receptors, {len(reference.proteins):,} proteins, {len(suspects):,} suspects left out"
-    )
-    print(weights)
+    print(f"{basis}: {len(reference.receptors):,} receptors and {len(reference.proteins):,} proteins")
+    print(f"{len(suspects):,} suspects were left out. {weights}")
 
 
 if __name__ == "__main__":

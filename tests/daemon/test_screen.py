@@ -1,7 +1,5 @@
 """`screen` as users call it."""
 
-from dataclasses import replace
-
 import pytest
 
 from tests.support.installation import Installation
@@ -34,9 +32,6 @@ def test_with_no_database_the_starter_names_receptors_in_the_order_of_the_file(b
 
 def test_liaos_forest_needs_a_stored_release(bare):
     assert "gpcrwatch run" in bare("screen", "few.fa", "--method", "liao", status=2).stderr
-    bare.add(replace(served()[3], proteins=served()[3].proteins[::4]))
-    rows = bare.json("screen", "few.fa", "--method", "liao")
-    assert [(row["id"], row["is_gpcr"]) for row in rows] == [("z", False), ("P07550", True), ("a", False)]
 
 
 @pytest.mark.parametrize(

@@ -23,7 +23,7 @@ def screen(database, *sequences):
 
 def test_a_label_counts_until_it_is_doubted_and_a_confirmed_one_replaces_it(database):
     curation, mouse = Curation(database), named(FIRST, "drd3_mouse")
-    sequence, (right, wrong) = diverged(mouse.sequence, 0.15), map(label_of, ("drd3_human", "drd2_human"))
+    sequence, (right, wrong) = diverged(mouse.sequence, 0.2), map(label_of, ("drd3_human", "drd2_human"))
     release = revised(FIRST, changing(mouse.key, labels=wrong, sequence=sequence))
     curation.store(release)
     [copied] = screen(database, sequence)
@@ -46,7 +46,7 @@ def test_gpcrdb_alone_names_what_it_holds_and_the_starter_the_rest(database):
         store_release(session, replace(FIRST, scope="polled"))
     held, lacking = screen(database, diverged(human("DRD2")), diverged(human("OR1A1")))
     assert (held.reference, held.basis) == ("P14416", f"gpcrdb {FIRST.label}")
-    assert (lacking.receptor, lacking.basis) == ("OR1A1", load_starter().basis)
+    assert (lacking.reference, lacking.basis) == ("Q9P1Q5", load_starter().basis)
 
 
 @pytest.mark.parametrize(("step", "reason"), [(6, "misses"), (200, "needs 10")])

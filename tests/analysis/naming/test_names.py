@@ -123,6 +123,13 @@ def test_a_piece_that_scores_too_low_is_a_gpcr_by_its_name(screener):
     assert gained and all(row.receptor and row.score == row.confidence >= 0.95 for row in gained)
 
 
+@pytest.mark.parametrize("gene", ["FZD4", "GRM5", "LHCGR"])
+def test_a_known_ectodomain_without_the_helices_is_no_gpcr(screener, gene):
+    [whole] = screener.screen([Protein(gene, sequence=human(gene))])
+    [outside] = screener.screen([Protein(gene, sequence=human(gene)[: int(whole.helices.split("-")[0]) - 3])])
+    assert whole.is_gpcr and not outside.is_gpcr
+
+
 def test_shuffled_and_empty_sequences_get_no_name(screener):
     rng = random.Random(0)
     shuffled = ["".join(rng.sample(one.sequence, len(one.sequence))) for one in SAMPLE[::20]]

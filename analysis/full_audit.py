@@ -6,13 +6,21 @@ from ..records.findings import worst_first
 from ..records.kinds import FindingKind
 from ..records.proteins import Protein
 from .audit import audit
-from .gene_models import Checked, check_proteins
+from .gene_models import Checked, check_proteins, too_short
 
 
 def full_audit(proteins: Sequence[Protein], *, reference_species: str, seed: int) -> Checked:
     """Labels come first, so that no protein under a doubtful one serves as an ortholog."""
     found = audit(proteins, reference_species=reference_species, seed=seed)
+    short = [each for each in found if each.kind == FindingKind.FRAGMENT]
     found = [each for each in found if each.kind != FindingKind.FRAGMENT]
     doubted = {key for each in found if each.kind != FindingKind.NOT_JUDGED for key in each.members}
     broken, checks = check_proteins(proteins, reference_species=reference_species, doubted=doubted)
+    # Without a close ortholog to align to, length is all that there is to go by.
+    unaligned = {each.key: each for each in proteins if each.key not in checks and not each.fragment}
+    broken += [
+        too_short(each, protein, reference_species)
+        for each in short
+        if (protein := unaligned.get(each.members[0]))
+    ]
     return Checked(sorted(found + broken, key=worst_first), checks)

@@ -14,10 +14,11 @@ from ...records.edits import Edit
 from ...records.proteins import HUMAN, Protein, Release, analysable
 from ..homology import GAP, Sequences, stack
 from ..homology.reliable import Blocks, Reliable
-from ..numbering import CLOSE, CORE, Numbering, carried, number
+from ..numbering import CORE, Numbering, carried, number
 from .identities import named_after_accession, split_entry_name
 
 FEWEST_ORTHOLOGS, MOST_ORTHOLOGS = 3, 50  # species that tell how conserved a place is
+REMOTE = 0.45  # the identity below which a protein is numbered by itself
 AT_ONCE = 5000  # changes
 
 
@@ -102,7 +103,7 @@ def _placed(changes: Sequence[Change], genes: list[_Gene], proteins: dict[str, P
     remote = [
         row
         for row in rows
-        if (alignments[row][1] < CLOSE or not alignments[row][0])
+        if (alignments[row][1] < REMOTE or not alignments[row][0])
         and proteins[changes[row].old_key].is_gpcr is not False
     ]
     numbered = dict(zip(remote, number([olds[row] for row in remote]), strict=True))

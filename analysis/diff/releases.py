@@ -23,7 +23,9 @@ def diff(old: Release | None, new: Release) -> Diff:
     if edited := [change for change in changes if change.edits and change.old]:
         from .places import with_places  # its aligner is slow to load
 
-        changes = [change for change in changes if not (change.edits and change.old)] + list(with_places(edited, old))
+        changes = [change for change in changes if not (change.edits and change.old)] + list(
+            with_places(edited, old)
+        )
     changes += family_changes(matched)
     changes.sort(key=_order)
     rekeyed.sort(key=_order)

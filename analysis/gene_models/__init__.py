@@ -11,6 +11,6 @@ one sequence against orthologs that are taken as intact, and `check_gene_models`
 """
 
 from .comparison import check_gene_model, check_gene_models
-from .findings import Checked, check_proteins
+from .findings import Checked, check_proteins, too_short
 
-__all__ = ["Checked", "check_gene_model", "check_gene_models", "check_proteins"]
+__all__ = ["Checked", "check_gene_model", "check_gene_models", "check_proteins", "too_short"]

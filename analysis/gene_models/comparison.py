@@ -9,8 +9,8 @@ import numpy as np
 from ...records.gene_models import Defect, DefectType, GeneModel
 from ..homology import Sequences, local_scores, search
 from ..homology.reliable import Blocks, Reliable
-from ..numbering import human_receptors, number
-from .defects import find_defects
+from ..numbering import human_receptors, in_helices, number
+from .defects import CLOSE, find_defects
 from .references import Reference
 
 LOWEST_SCORE = 100  # of an alignment to judge by
@@ -71,6 +71,8 @@ def compare(sequences: Sequences, pairs: Sequence[tuple[int, Reference]]) -> lis
     for (row, reference), blocks, score, identity in zip(
         pairs, aligned.blocks, aligned.scores.tolist(), aligned.identity.tolist(), strict=True
     ):
+        if identity < CLOSE and reference.segments and not in_helices(reference.segments, blocks):
+            blocks = []  # a domain in common makes no ortholog
         compared.append(found := Comparison(reference, blocks, score, identity, []))
         if found.related:
             found.defects.extend(find_defects(sequences.texts[row], reference, blocks, identity))

@@ -11,6 +11,7 @@ from .references import Reference, hydropathy
 
 # Identities from which the helices, and the loops and ends, should be recognisable throughout
 RELATED, CLOSE = 0.3, 0.65
+SAME_GENE = 0.75  # the identity that stands in for helices to go by
 HELIX_ABSENT, HELIX_REPLACED, HELIX_SPLIT = 8, 11, 10  # residues, in the membrane
 HELIX_END = 3  # residues at either end of a helix, among which an insertion is the loop's
 LOOP, END, REMOTE_END = 60, 100, 200  # residues, outside the helices
@@ -119,7 +120,7 @@ def _in_helices(gap: Break, residues: str, reference: Reference, identity: float
 
 
 def _elsewhere(gap: Break, length: int, reference: Reference, identity: float) -> Defect | None:
-    extra, close = gap.own - gap.theirs, identity >= CLOSE
+    extra, close = gap.own - gap.theirs, identity >= (CLOSE if reference.helices else SAME_GENE)
     # Between remote orthologs, loops and tails of any length are natural.
     if not close and not (reference.helices and gap.side == "N" and identity >= RELATED):
         return None
@@ -148,7 +149,7 @@ def _elsewhere(gap: Break, length: int, reference: Reference, identity: float) -
             return _defect(DefectType.FOREIGN_END, gap, places, f"an end is replaced: {_foreign(gap)}")
     elif -extra >= least:
         return _defect(DefectType.DELETION, gap, places, f"{-extra:,} residues are deleted{place}")
-    elif not reference.helices and identity >= 0.8 and min(gap.own, gap.theirs) >= least:
+    elif not reference.helices and min(gap.own, gap.theirs) >= least:
         return _defect(DefectType.REPLACEMENT, gap, places, f"a stretch is replaced: {_foreign(gap)}")
     return None
 

@@ -2,10 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
+from dataclasses import replace
 from typing import NamedTuple
 
 from ...records.findings import Finding, worst_first
-from ...records.gene_models import DefectType, SequenceCheck
+from ...records.gene_models import Defect, DefectType, GeneModel, SequenceCheck
 from ...records.kinds import FindingKind
 from ...records.proteins import HUMAN, Protein
 from .comparison import Comparison
@@ -39,7 +40,7 @@ def check_proteins(
                 each for at, each in copies[protein.labels, protein.species] if orthologs.is_copy(entry, at)
             )
             copy = min(others, key=orthologs.precedence, default=None)
-            findings.append(_finding(protein, comparison, copy, not orthologs.precedence(protein)[0]))
+            findings.append(_finding(protein, comparison, copy, reference_species))
     checks = {
         protein.key: check
         for entry, comparison in orthologs.to_reference.items()
@@ -49,7 +50,22 @@ def check_proteins(
     return Checked(sorted(findings, key=worst_first), checks)
 
 
-def _finding(protein: Protein, comparison: Comparison, copy: Protein | None, of_reference: bool) -> Finding:
+def too_short(finding: Finding, protein: Protein, reference_species: str) -> Finding:
+    """Rank a fragment that is known by its length alone among the others."""
+    defect = Defect(DefectType.MISSING_END, 1, len(protein.sequence), (), finding.summary)
+    score = _score(protein, reference_species, finding.score / 2, spare=False)
+    return replace(finding, score=score, gene_model=GeneModel((defect,), "", "", (), ()))
+
+
+def _score(protein: Protein, reference_species: str, harm: float, *, spare: bool) -> float:
+    if protein.species and protein.species.casefold() == reference_species.casefold():
+        return round(REFERENCE_SPECIES + RANK * harm, 3)
+    return round((REVIEWED if protein.reviewed else SPARE_COPY if spare else ONLY_COPY) + RANK * harm, 3)
+
+
+def _finding(
+    protein: Protein, comparison: Comparison, copy: Protein | None, reference_species: str
+) -> Finding:
     model = comparison.gene_model()
     summary = model.sentence
     if model.reference.casefold() == protein.entry_name.casefold():
@@ -58,19 +74,10 @@ def _finding(protein: Protein, comparison: Comparison, copy: Protein | None, of_
         summary += f" Its species has an intact copy, {copy.entry_name or copy.key}."
     elif protein.species and protein.labels:
         summary += " Its species has no intact copy."
-    rank = (
-        REFERENCE_SPECIES
-        if of_reference
-        else REVIEWED
-        if protein.reviewed
-        else SPARE_COPY
-        if copy
-        else ONLY_COPY
-    )
     matched = sum(size for *_, size in comparison.blocks)
     wrong = 1 - matched / max(len(protein.sequence), len(model.reference_sequence))
     harm = (wrong + any(map(breaks_a_helix, model.defects))) / 2
-    score = round(rank + RANK * harm, 3)
+    score = _score(protein, reference_species, harm, spare=bool(copy))
     return Finding(_kind(comparison), (protein.key,), protein.labels, (), score, summary, gene_model=model)
 
 

@@ -13,10 +13,11 @@ from ...records.proteins import Protein
 from ..homology import Sequences
 from ..numbering import Receptor, carried_segments, close_receptors, nearest_receptors
 from .comparison import Comparison, compare, with_chimeras
-from .defects import CLOSE, HYDROPHOBIC, breaks_a_helix, leaves_doubt
+from .defects import CLOSE, HYDROPHOBIC, SAME_GENE, breaks_a_helix, leaves_doubt
 from .references import Reference, hydropathy
 
 SAMPLE, MOST_CANDIDATES = 24, 1000  # members of a label: to find its centre, and to find relatives among
+OTHER_GENE = 1.2  # the lead in score from which another receptor replaces the label's
 COPY = 0.4  # the 3-mer similarity at about 75% identity
 AS_CLOSE = 0.75  # of the reference's score, for a relative to be of the lineage
 RELATIVES, LINEAGE = 4, 2  # species that are asked, and that make a feature a lineage's
@@ -49,10 +50,17 @@ class Orthologs:
         self._best |= self.to_reference
         self.intact = {entry for entry, each in self._best.items() if each.clean}
         self._try(self._other_receptors())
-        self.to_reference |= self._best
+        for entry, each in self._best.items():
+            if entry not in self.to_reference or each.score > OTHER_GENE * self.to_reference[entry].score:
+                self.to_reference[entry] = each
         self._try(self._nearest_intact(self._unsure(), 1))
         relatives = self._compare_with_relatives(self._waiting())
+        for entry in self._waiting():  # a label's centre may be the broken one
+            if self._label(entry) in self._without_helices:
+                self._best.pop(entry, None)
+                self.to_reference.pop(entry, None)
         self._try(self._nearest_intact(self._waiting(), 2))
+        self.to_reference = self._best | self.to_reference
         broken = {
             entry: each
             for entry in self._waiting()
@@ -92,11 +100,15 @@ class Orthologs:
         ]
         found = dict(zip(entries, close_receptors(self._sequences, entries), strict=True))
         lost = [entry for entry in entries if not found[entry] and entry not in self._best]
-        found.update(zip(lost, nearest_receptors([self._sequences.texts[at] for at in lost]), strict=True))
+        found.update(zip(lost, self._nearest_receptors(lost), strict=True))
         pairs = ((entry, _numbered(receptor)) for entry, receptor in found.items() if receptor)
         return [
             (at, each) for at, each in pairs if at not in self._best or self._best[at].reference is not each
         ]
+
+    def _nearest_receptors(self, entries: list[int]) -> list[Receptor | None]:
+        firsts = (self.proteins[entry][0] for entry in entries)
+        return nearest_receptors(["" if each.is_gpcr is False else each.sequence for each in firsts])
 
     def _label(self, entry: int) -> LabelPath:
         return self.proteins[entry][0].labels
@@ -110,7 +122,7 @@ class Orthologs:
             )
             for label, centre in centres.items()
         ]
-        receptors = nearest_receptors([self._sequences.texts[probe] for probe in probes])
+        receptors = self._nearest_receptors(probes)
         references = {
             label: _numbered(receptor) if receptor else self._as_reference(centres[label])
             for label, receptor in zip(centres, receptors, strict=True)
@@ -130,7 +142,9 @@ class Orthologs:
 
     def _counts(self, entry: int, comparison: Comparison) -> bool:
         """Without helices to go by, only a close relative tells what a protein should be like."""
-        return comparison.related and (bool(comparison.reference.segments) or comparison.identity >= CLOSE)
+        return comparison.related and (
+            bool(comparison.reference.segments) or comparison.identity >= SAME_GENE
+        )
 
     def _try(self, pairs: list[tuple[int, Reference]]) -> None:
         for (entry, _), each in zip(pairs, compare(self._sequences, pairs), strict=True):
@@ -186,10 +200,9 @@ class Orthologs:
         relatives = defaultdict(list)
         for (entry, _), each in zip(pairs, compare(self._sequences, pairs), strict=True):
             relatives[entry].append(each)
-            if self._label(entry) in self._without_helices and each.clean and each.identity >= CLOSE:
+            if self._label(entry) in self._without_helices and each.clean and self._counts(entry, each):
                 self.intact.add(entry)
                 self._best[entry] = each
-                self.to_reference.setdefault(entry, each)
         return relatives
 
     def _may_be_natural(self, entry: int, defect: Defect) -> bool:

@@ -9,17 +9,16 @@
 from .numbering import CORE, Numbering
 from .receptors import Receptor, Receptors, human_receptors
 from .transfer import (
-    CLOSE,
     carried,
     carried_segments,
     close_receptors,
+    in_helices,
     like_a_receptor,
     nearest_receptors,
     number,
 )
 
 __all__ = [
-    "CLOSE",
     "CORE",
     "Numbering",
     "Receptor",
@@ -28,6 +27,7 @@ __all__ = [
     "carried_segments",
     "close_receptors",
     "human_receptors",
+    "in_helices",
     "like_a_receptor",
     "nearest_receptors",
     "number",

@@ -16,10 +16,10 @@ from .receptors import Receptor, Receptors
 
 SHARPNESS = 4  # a hit weighs as this power of its score
 OF_HITS, PSEUDOCOUNTS = 0.4, 0.25  # shares of the profile; the rest is the class's
-VOTE = 0.4  # bits for a residue that all the alignments give the same number
+VOTE = 0.7  # bits for a residue that all the alignments give the same number
 RARE_SHAPE = 2.0  # bits for each halving of the share of the hits that have a helix's bulges
 USUAL = 0.35  # the share of the hits whose helix must reach a number
-SURE = 6.0  # bits
+SURE = 4.0  # bits
 OVERLAP = 6  # residues by which the usual ends of two helices may collide
 
 

@@ -1,6 +1,6 @@
 """Carries numbers over from the receptors that a sequence aligns to."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,10 +15,11 @@ from .profile import Hit, placed
 from .receptors import Receptor, Receptors, human_receptors
 
 RELATED = 80  # the alignment score to a receptor's helices that other proteins seldom reach
-CLOSE = 0.55  # the identity from which one alignment is enough
+CLOSE = 0.65  # the identity from which one alignment is enough
+ALL_BUT_IDENTICAL = 0.85
 PIECE = 0.5  # of the self-score
-SMALL_GAP = 4  # residues
-FEWEST_OF_A_HELIX = 6
+LOOSE_END, LOOSE_START = 8, 14  # residues that may fail to align at the end of a helix, and where TM1 starts
+FEWEST_OF_A_HELIX, FEWEST_IN_HELICES = 6, 36  # residues
 
 
 def number(sequences: Sequence[str], receptors: Receptors | None = None) -> list[Numbering]:
@@ -47,10 +48,9 @@ def nearest_receptors(sequences: Sequence[str]) -> list[Receptor | None]:
     """Find the human receptor whose helices each sequence is most like."""
     receptors = human_receptors()
     found: dict[str, Receptor | None] = {each: receptors.by_sequence.get(each) for each in sequences}
-    if others := [sequence for sequence, known in found.items() if not known]:
-        hits, scores = search(Sequences(others), receptors.bundles)
-        for row in np.flatnonzero(scores[:, 0] >= RELATED):
-            found[others[row]] = receptors.all[hits[row, 0]]
+    if others := [sequence for sequence, known in found.items() if sequence and not known]:
+        for row, (best, *_), *_ in _matches(Sequences(others), receptors):
+            found[others[row]] = receptors.all[best]
     return [found[each] for each in sequences]
 
 
@@ -88,36 +88,50 @@ def _helices(segments: Sequence[Segment], positions: NDArray, length: int) -> li
             if (held != NONE).sum() < min(FEWEST_OF_A_HELIX, end - start):
                 held[:] = NONE
                 continue
-            _straighten(held, taken, length)
+            _straighten(held, taken, length, LOOSE_START if name == CORE[0] else LOOSE_END)
         first = held[0] if held[0] != NONE else held[held != NONE][0]
         helices.append(Segment(name, int(first), taken := int(held.max()) + 1))
     return helices
 
 
-def _straighten(held: NDArray, first: int, length: int) -> None:
+def _straighten(held: NDArray, first: int, length: int, loose: int) -> None:
     """A loop's indel belongs in the loop, though the alignment may score better with it in a helix's end."""
     steps = np.arange(len(held))
     diagonals = np.where(held == NONE, np.nan, held - steps)
     values, counts = np.unique(diagonals[held != NONE], return_counts=True)
     straight = int(values[counts.argmax()]) + steps
     on = np.flatnonzero(held == straight)
-    for end in (steps[: on[0]], steps[on[-1] + 1 :]):
-        if len(end) <= 2 * SMALL_GAP:
+    for end, most in (steps[: on[0]], loose), (steps[on[-1] + 1 :], LOOSE_END):
+        if len(end) <= most:
             held[end] = np.where((straight[end] >= first) & (straight[end] < length), straight[end], NONE)
 
 
-def _by_alignment(queries: Sequences, receptors: Receptors) -> list[Numbering]:
+def in_helices(segments: Sequence[Segment], blocks: Blocks) -> bool:
+    """Whether an alignment holds enough of the target's helices. Any two runs of glycine align, too."""
+    helices = [each for each in segments if each.name in CORE]
+    held = (min(end, at + size) - max(start, at) for _, start, end in helices for _, at, size in blocks)
+    return sum(count for count in held if count > 0) >= FEWEST_IN_HELICES
+
+
+def _matches(queries: Sequences, receptors: Receptors) -> Iterator[tuple[int, list[int], Blocks, float]]:
+    """Give each query that is a receptor, its good hits, and the blocks and identity of the best."""
     hits, scores = search(queries, receptors.bundles)
     rows = np.flatnonzero(scores[:, 0] >= RELATED).tolist()
     best = Reliable(queries, receptors.bundles, rows, hits[rows, 0].tolist())
-    numberings = [Numbering()] * len(queries)
     for row, blocks, identity in zip(rows, best.blocks, best.identity, strict=True):
+        receptor = receptors.all[hits[row, 0]]
+        blocks = _in_whole(blocks, receptor)
+        if identity >= ALL_BUT_IDENTICAL or in_helices(receptor.spans, blocks):
+            yield row, hits[row, scores[row] >= scores[row, 0] / 2].tolist(), blocks, identity
+
+
+def _by_alignment(queries: Sequences, receptors: Receptors) -> list[Numbering]:
+    numberings = [Numbering()] * len(queries)
+    for row, others, blocks, identity in _matches(queries, receptors):
         if identity >= CLOSE:
-            receptor = receptors.all[hits[row, 0]]
-            lengths = len(queries.texts[row]), len(receptor.sequence)
-            numberings[row] = carried(receptor.numbering, _in_whole(blocks, receptor), *lengths)
+            best = receptors.all[others[0]]
+            numberings[row] = carried(best.numbering, blocks, len(queries.texts[row]), len(best.sequence))
             continue
-        others = hits[row, scores[row] >= scores[row, 0] / 2].tolist()
         aligned = Reliable(queries, receptors.bundles, [row] * len(others), others)
         relatives = [
             Hit(receptors.all[other], _in_whole(blocks, receptors.all[other]), float(score))

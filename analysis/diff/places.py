@@ -18,7 +18,7 @@ from ..numbering import CORE, Numbering, carried, number
 from .identities import named_after_accession, split_entry_name
 
 FEWEST_ORTHOLOGS, MOST_ORTHOLOGS = 3, 50  # species that tell how conserved a place is
-REMOTE = 0.45  # the identity below which a protein is numbered by itself
+REMOTE = 0.35  # the identity below which a protein is numbered by itself
 AT_ONCE = 5000  # changes
 
 

@@ -43,6 +43,8 @@ class Reliable:
                 ):
                     if min(len(end[2]), len(end[3])) >= SHORTEST_PIECE:
                         ends.append((pair, *end))
+        if not ends:
+            return
         pieces = Sequences([piece for end in ends for piece in end[3:]])
         pairs = np.arange(len(pieces), dtype=np.int64).reshape(-1, 2)
         aligned = align(pieces, pieces, *pairs.T)

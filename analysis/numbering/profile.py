@@ -21,6 +21,7 @@ RARE_SHAPE = 2.0  # bits for each halving of the share of the hits that have a h
 USUAL = 0.35  # the share of the hits whose helix must reach a number
 SURE = 4.0  # bits
 OVERLAP = 6  # residues by which the usual ends of two helices may collide
+LOOPS = {"12": "ICL1", "23": "ECL1", "34": "ICL2", "45": "ECL2"}  # by the start of their numbers
 
 
 class Hit(NamedTuple):
@@ -41,7 +42,7 @@ def placed(codes: NDArray, hits: list[Hit], receptors: Receptors) -> Numbering:
     hits = [hit for hit in hits if hit.receptor.receptor_class == receptor_class]
     weights = np.array([hit.score for hit in hits]) ** SHARPNESS
     weighted = list(zip(hits, (weights / weights.sum()).tolist(), strict=True))
-    votes: dict[str, Counter[int]] = defaultdict(Counter)
+    votes: dict[str, dict[int, float]] = defaultdict(lambda: defaultdict(float))
     frequencies: dict[str, NDArray] = defaultdict(lambda: np.zeros(OTHER + 1))
     for hit, weight in weighted:
         columns, residues = _columns(hit.receptor), encode([hit.receptor.sequence]).codes
@@ -50,7 +51,7 @@ def placed(codes: NDArray, hits: list[Hit], receptors: Receptors) -> Numbering:
         for query, target, length in hit.blocks:
             for step in range(length):
                 if name := columns.get(target + step):
-                    votes[name][query + step] += weight  # pyright: ignore[reportArgumentType]
+                    votes[name][query + step] += weight
 
     of_class = _class_frequencies(receptors, receptor_class)
 
@@ -103,7 +104,7 @@ def _in_order(options: dict[str, list[tuple[list[str], NDArray]]], length: int) 
 
 
 def _numbering(
-    placements: dict[str, _Placement], votes: dict[str, Counter[int]], hits: list[Hit], length: int
+    placements: dict[str, _Placement], votes: dict[str, dict[int, float]], hits: list[Hit], length: int
 ) -> Numbering:
     ordered = [(helix, placements[helix]) for helix in CORE if helix in placements]
     helices, numbers, taken = [], {}, 0
@@ -117,39 +118,37 @@ def _numbering(
     segments = with_loops(helices, length)
     in_loops = {column(each): each for hit in hits for each in hit.receptor.numbering.numbers.values()}
     for name, number in in_loops.items():
-        if name.index("x") == 2 and name[0] in "1234":  # such as 45x50, between TM4 and TM5
-            loop = Numbering(segments).segment_at
-            for position, weight in votes[name].most_common(1):
-                if weight > 0.5 and loop(position) == _LOOPS.get(name[:2]):
-                    numbers[position] = number
+        for position, weight in votes[name].items() if name[:2] in LOOPS else ():
+            if weight > 0.5 and Numbering(segments).segment_at(position) == LOOPS[name[:2]]:
+                numbers[position] = number
     return Numbering(segments, numbers, hits[0].receptor.receptor_class)
-
-
-_LOOPS = {"12": "ICL1", "23": "ECL1", "34": "ICL2", "45": "ECL2"}
 
 
 def _shapes(helix: str, weighted: list[tuple[Hit, float]]) -> list[tuple[list[str], float]]:
     """Give the hits' versions of a helix, which differ in bulges, at its usual extent and with a prior."""
-    versions = []
-    for hit, weight in weighted:
-        segments, numbers, _ = hit.receptor.numbering
-        held = [
-            numbers.get(at, "") for name, start, end in segments if name == helix for at in range(start, end)
-        ]
-        if held and all(held):
-            versions.append((held, weight))
-    reach: Counter[int] = Counter()
+    versions = [(held, weight) for hit, weight in weighted if (held := _helix(hit.receptor, helix))]
+    reach = np.zeros(100)
     for held, weight in versions:
-        reach.update(dict.fromkeys(range(_place(held[0]), _place(held[-1]) + 1), weight))
-    usual = [place for place, weight in reach.items() if weight >= USUAL]
-    shapes: Counter[tuple[str, ...]] = Counter()
+        reach[_place(held[0]) : _place(held[-1]) + 1] += weight
+    usual = np.flatnonzero(reach >= USUAL).tolist()
+    shapes: dict[tuple[str, ...], float] = defaultdict(float)
     for held, weight in versions if usual else ():
-        before = [_moved(held[0], by) for by in range(min(usual) - _place(held[0]), 0)]
-        after = [_moved(held[-1], by) for by in range(1, max(usual) - _place(held[-1]) + 1)]
-        shapes[*before, *(each for each in held if min(usual) <= _place(each) <= max(usual)), *after] += (
-            weight
-        )
+        shapes[_resized(held, usual[0], usual[-1])] += weight
     return [(list(numbers), RARE_SHAPE * np.log2(weight)) for numbers, weight in shapes.items() if numbers]
+
+
+@lru_cache(maxsize=1 << 13)
+def _helix(receptor: Receptor, helix: str) -> tuple[str, ...]:
+    segments, numbers, _ = receptor.numbering
+    held = [numbers.get(at, "") for name, start, end in segments if name == helix for at in range(start, end)]
+    return tuple(held) if all(held) else ()
+
+
+@lru_cache(maxsize=1 << 13)
+def _resized(numbers: tuple[str, ...], first: int, last: int) -> tuple[str, ...]:
+    before = [_moved(numbers[0], by) for by in range(first - _place(numbers[0]), 0)]
+    after = [_moved(numbers[-1], by) for by in range(1, last - _place(numbers[-1]) + 1)]
+    return tuple(each for each in (*before, *numbers, *after) if first <= _place(each) <= last)
 
 
 def _place(number: str) -> int:

@@ -80,7 +80,7 @@ class Comparer:
         handicap = self._handicap[candidates]
         return Evidence(
             candidates,
-            human_scores * handicap,
+            np.multiply(human_scores, handicap),
             scores * handicap,
             identity / 100,
             np.where(closest_score[:, 0] > best_score, closest, best),

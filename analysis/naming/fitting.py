@@ -47,6 +47,6 @@ def fit_weights(reference: Reference, queries: int = 8000, seed: int = 0) -> Wei
             to_truth = np.where(right.any(axis=1), (given * right).sum(axis=1), 1 - given.sum(axis=1))
             total -= share * np.log(to_truth).mean()
             gradient += share * np.einsum("qc,qcw->w", given - right, features(evidence)) / len(right)
-        return total, gradient
+        return float(total), gradient
 
     return Weights(*minimize(loss, np.zeros(len(Weights._fields)), jac=True).x.round(3).tolist())

@@ -70,11 +70,15 @@ class Namer:
             path = self._shared_path(candidates, scores, identity)
         gpcr_class, family = _class_and_family(path, in_gpcrdb=True)
         related = nearest_score >= RELATED
-        # The nearest protein's own labels, which are UniProt's or stop short of a receptor, fill what is left.
+        # The nearest protein's labels, which are UniProt's or stop short of a receptor, fill the rest.
         its_class, its_family = _class_and_family(nearest.labels, in_gpcrdb=nearest.in_gpcrdb)
         if related:
             gpcr_class = gpcr_class or its_class
-        if related and nearest_score >= SAME_SUBFAMILY * self_score and (its_class == gpcr_class or not nearest.in_gpcrdb):
+        if (
+            related
+            and nearest_score >= SAME_SUBFAMILY * self_score
+            and (its_class == gpcr_class or not nearest.in_gpcrdb)
+        ):
             family = family or its_family
 
         if receptor:

@@ -48,11 +48,10 @@ class Examples:
 
     def nearest_receptors(self, rows: Sequence[int], allowed: NDArray[np.bool_]) -> list[Protein | None]:
         """Find each row's most similar receptor among the allowed ones; of equals, the best known."""
-        known = self.candidates.rows
+        known = self.candidates.rows.tolist()
         eligible = sorted(self._eligible(RECEPTOR, allowed), key=lambda index: self._rank(known[index]))
-        receptors = [
-            self.proteins[row] for row in known[self._most_varied(np.array(eligible), MOST[RECEPTOR])]
-        ]
+        chosen = self._most_varied(np.array(eligible), MOST[RECEPTOR])
+        receptors = [self.proteins[known[index]] for index in chosen]
         queries = Sequences([self.proteins[row].sequence for row in rows])
         hits = search(queries, Sequences([receptor.sequence for receptor in receptors]))
         return [None if best == NONE else receptors[best] for best in hits.references[:, 0]]

@@ -104,17 +104,26 @@ class Model:
         spans = helix_spans(matches.take(accepted), candidates.bundles.take(accepted))
         helices = dict(zip(candidates.rows[accepted].tolist(), spans, strict=True))
         if naming:
-            helices |= self._pieces(batch, np.flatnonzero(naming.helices.found_in(batch) & (scores < THRESHOLD)))
-        names = naming.name([proteins[row].sequence for row in helices]) if naming else [Name()] * len(helices)
+            helices |= self._pieces(
+                batch, np.flatnonzero(naming.helices.found_in(batch) & (scores < THRESHOLD))
+            )
+        names = (
+            naming.name([proteins[row].sequence for row in helices]) if naming else [Name()] * len(helices)
+        )
 
         basis = naming.basis if naming else ""
-        predictions = [Prediction(one.key, False, score, basis=basis) for one, score in zip(proteins, scores.tolist(), strict=True)]
+        predictions = [
+            Prediction(one.key, False, score, basis=basis)
+            for one, score in zip(proteins, scores.tolist(), strict=True)
+        ]
         for (row, spans), name in zip(helices.items(), names, strict=True):
             key, score = predictions[row].id, predictions[row].score
             if score < THRESHOLD and name.receptor and name.confidence and name.confidence >= SURE_ORTHOLOG:
                 score = name.confidence
             if score >= THRESHOLD:
-                predictions[row] = Prediction.of_gpcr(key, score, ",".join(f"{first}-{last}" for first, last in spans), name)
+                predictions[row] = Prediction.of_gpcr(
+                    key, score, ",".join(f"{first}-{last}" for first, last in spans), name
+                )
         return predictions
 
     def _pieces(self, batch: SequenceBatch, rows: NDArray[np.intp]) -> dict[int, tuple[tuple[int, int], ...]]:

@@ -1,4 +1,4 @@
-"""Spot pieces of receptors: a broken gene model may have too few helices to score, but they are known ones."""
+"""Spot pieces of receptors: a broken gene model may have too few helices to score, but known ones."""
 
 from collections.abc import Sequence
 
@@ -26,7 +26,9 @@ class KnownHelices:
 
 
 @njit(cache=True, nogil=True)
-def _look_up(codes: NDArray, windows: NDArray, first: NDArray, lengths: NDArray, bits: NDArray, add: bool) -> NDArray:
+def _look_up(
+    codes: NDArray, windows: NDArray, first: NDArray, lengths: NDArray, bits: NDArray, add: bool
+) -> NDArray:
     """Count each sequence's words, and those that the filter holds."""
     counts = np.zeros((2, len(first)), np.int64)
     for row in range(len(first)):

@@ -12,7 +12,9 @@ from tests.support.releases import named, renaming, served
 
 GPCRDB = served()[2]
 FAMILIES = ("Dopamine receptors", "Adrenoceptors")
-OLD = [one._replace(gene=one.entry_name.split('_')[0]) for one in GPCRDB.proteins if one.labels[2] in FAMILIES]
+OLD = [
+    one._replace(gene=one.entry_name.split("_")[0]) for one in GPCRDB.proteins if one.labels[2] in FAMILIES
+]
 BASE = build_reference(Source("old", OLD))
 DRD2, MOUSE = named(GPCRDB, "drd2_human"), named(GPCRDB, "drd2_mouse")
 

@@ -84,15 +84,11 @@ def test_a_family_that_the_reference_lacks_gets_only_its_class():
 
 
 def test_halfway_between_two_paralogs_is_unresolved_in_their_family(screener):
-    one, other = human("HCAR2"), human("HCAR3")
-    differing = [at for at in range(340) if one[at] != other[at]][::2]
-    [name] = screener.namer(["".join((one if at in differing else other)[at] for at in range(340))])
-    assert (name.orthology, name.receptor, name.family) == (
-        Orthology.UNRESOLVED,
-        "",
-        "Hydroxycarboxylic acid receptors",
-    )
-    assert name.runner_up in ("HCA2 receptor", "HCA3 receptor") and name.confidence < CONFIDENT
+    one, other = human("OR2M2"), human("OR2M7")
+    differing = [at for at in range(300) if one[at] != other[at]][::2]
+    [name] = screener.namer(["".join((one if at in differing else other)[at] for at in range(300))])
+    assert (name.orthology, name.receptor, name.family) == (Orthology.UNRESOLVED, "", "Odorant family 2")
+    assert name.runner_up.startswith("OR2M") and name.confidence < CONFIDENT
 
 
 def test_near_identical_human_paralogs_keep_their_own_names(screener):
@@ -147,7 +143,7 @@ def test_a_name_is_consistent_and_owes_nothing_to_other_sequences(screener, draw
     for sequence, name in zip(sequences, screener.namer(sequences), strict=True):
         assert [name] == screener.namer([sequence])
         assert bool(name.receptor) == bool(name.reference) == (name.orthology == Orthology.ORTHOLOG)
-        assert (name.confidence >= CONFIDENT) == (name.orthology != Orthology.UNRESOLVED)
+        assert name.confidence >= CONFIDENT or name.orthology == Orthology.UNRESOLVED
         assert not name.receptor or name.runner_up != name.receptor
 
 

@@ -1,6 +1,6 @@
 """The names that the starter reference gives, beside DIAMOND's best hit.
 
-The method was developed on one quarter of the genera of the orthologs, and is scored on another.
+The method was developed on half of the genera of the orthologs, and is scored on the other two quarters.
 """
 
 import csv
@@ -22,17 +22,19 @@ from gpcrwatch.sources.files import read_proteins
 from .measure import GPCRWATCH, print_table
 from .screen import timed, write_fasta
 
-DEVELOPMENT, SCORING = 0, 3  # the first byte of a genus's digest, modulo 4
+DEVELOPMENT, SCORING = (0, 2), (3, 1)  # quarters: the first byte of a genus's digest, modulo 4
 FOLDS = 10  # of the receptors that are taken out
 
 
 def main(data: Path) -> None:
-    orthologs(data)
+    for quarter in SCORING:
+        orthologs(data, quarter)
     without_ortholog(data)
 
 
 def development(data):
-    orthologs(data, DEVELOPMENT)
+    for quarter in DEVELOPMENT:
+        orthologs(data, quarter)
 
 
 def unseen(data, quarter):
@@ -48,7 +50,7 @@ def unseen(data, quarter):
     ]
 
 
-def orthologs(data, quarter=SCORING):
+def orthologs(data, quarter):
     queries, starter = unseen(data, quarter), load_starter().reference
     humans = [
         Protein(one.accession, one.accession, species=HUMAN, labels=receptor.path, sequence=one.sequence)
@@ -106,7 +108,7 @@ def without_ortholog(data):
     rows = screen(fish)[0]
     answers = {"Fish olfactory receptors and V2Rs": [(row["orthology"], row["gpcr_class"]) for row in rows]}
 
-    starter, queries = load_starter(), unseen(data, SCORING)
+    starter, queries = load_starter(), unseen(data, SCORING[0])
     for fold in range(FOLDS):
         gone = {one.path for one in starter.reference.receptors if digest(one.accession)[0] % FOLDS == fold}
         asked = [one for one in queries if one.labels in gone]

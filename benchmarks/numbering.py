@@ -22,20 +22,36 @@ def for_development(family):
 
 
 def main(data, development=False):
-    rows = []
+    tallies = defaultdict(Counter)
     for title, trials in ("Family left out", _families()), ("Orthologs", _orthologs(data)):
-        ours, rival = Counter(), Counter()
         for family, truths, references in trials:
             if for_development(family) == development:
                 sequences = [each.sequence for each in truths]
-                ours += _tally(truths, [each.numbers for each in number(sequences, references)])
-                rival += _tally(truths, _best_pairwise(sequences, references))
-        for method, tally in ("gpcrwatch", ours), ("Best pairwise alignment", rival):
-            shares = [
-                f"{tally[name] / tally['residues']:.1%}" for name in ("right", "wrong", "none", "extra")
-            ]
-            rows.append([title, method, tally["receptors"], *shares])
-    header = ["Trial", "Method", "Receptors", "Right", "Wrong", "No number", "Numbered beyond the helices"]
+                classes = "A" if truths[0].receptor_class.startswith("Class A") else "Others"
+                ours = [each.numbers for each in number(sequences, references)]
+                for method, found in (
+                    ("gpcrwatch", ours),
+                    ("Best pairwise", _best_pairwise(sequences, references)),
+                ):
+                    tallies[title, classes, method] += _tally(truths, found)
+    rows = [
+        [
+            *key,
+            n["receptors"],
+            *(f"{n[name] / n['residues']:.1%}" for name in ("right", "wrong", "none", "extra")),
+        ]
+        for key, n in sorted(tallies.items())
+    ]
+    header = [
+        "Trial",
+        "Class",
+        "Method",
+        "Receptors",
+        "Right",
+        "Wrong",
+        "No number",
+        "Numbered beyond the helices",
+    ]
     print_table("Helix residues", header, rows)
 
 

@@ -12,8 +12,7 @@ from ...common.digests import digest
 from ...records.changes import Change
 from ...records.edits import Edit
 from ...records.proteins import HUMAN, Protein, Release, analysable
-from ..homology import GAP, Sequences, stack
-from ..homology.reliable import Blocks, Reliable
+from ..homology import GAP, Blocks, Reliable, Sequences, stack
 from ..numbering import CORE, Numbering, carried, number
 from .identities import named_after_accession, split_entry_name
 

@@ -7,8 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...records.gene_models import Defect, DefectType, GeneModel
-from ..homology import Sequences, local_scores, search
-from ..homology.reliable import Blocks, Reliable
+from ..homology import Blocks, Reliable, Sequences, local_scores, search
 from ..numbering import human_receptors, in_helices, number
 from .defects import CLOSE, find_defects
 from .references import Reference

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ...common.english import counted
 from ...records.gene_models import HELICES, Defect, DefectType, Segment
-from ..homology.reliable import Blocks
+from ..homology import Blocks
 from .references import Reference, hydropathy
 
 # Identities from which the helices, and the loops and ends, should be recognisable throughout

@@ -7,7 +7,8 @@
 ([1], [[2, 3, 18]])
 """
 
-from .search import MOST_HITS, Hits, best_first, search
+from .reliable import Blocks, Reliable, partners
+from .search import MOST_HITS, REMOTE, Hits, best_first, search
 from .sequences import NONE, Sequences
 from .smith_waterman import Alignments, align, local_scores
 from .trees import GAP, distances, neighbour_joining, stack
@@ -16,14 +17,18 @@ __all__ = [
     "GAP",
     "MOST_HITS",
     "NONE",
+    "REMOTE",
     "Alignments",
+    "Blocks",
     "Hits",
+    "Reliable",
     "Sequences",
     "align",
     "best_first",
     "distances",
     "local_scores",
     "neighbour_joining",
+    "partners",
     "search",
     "stack",
 ]

@@ -1,27 +1,33 @@
 """Numbers a receptor that has no close relative, by placing each helix whole where a profile fits it best."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
+from collections.abc import Iterable
 from functools import lru_cache
-from typing import NamedTuple
+from itertools import pairwise
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from ...records.gene_models import Segment
-from ..homology.reliable import Blocks
+from ..homology import Blocks
 from ..residues import BLOSUM62_CODES, OTHER, encode
 from .numbering import CORE, Numbering, column, with_loops
 from .receptors import Receptor, Receptors
 
 SHARPNESS = 4  # a hit weighs as this power of its score
-OF_HITS, PSEUDOCOUNTS = 0.4, 0.25  # shares of the profile; the rest is the class's
-VOTE = 0.7  # bits for a residue that all the alignments give the same number
-RARE_SHAPE = 2.0  # bits for each halving of the share of the hits that have a helix's bulges
+OF_HITS, OF_SHAPE, PSEUDOCOUNTS = 0.2, 0.6, 0.25  # shares of the profile; the rest is the class's
+FEW = 5  # receptors, at which a shape gets half of its share
+UNSEEN = 0.1  # the weight of the class's shapes beside those of the hits
+VOTE = 0.5  # bits for a residue that all the alignments give the same number
+RARE_SHAPE = 1.2  # bits for each halving of the share of the hits that have a helix's bulges
 USUAL = 0.35  # the share of the hits whose helix must reach a number
 SURE = 4.0  # bits
 OVERLAP = 6  # residues by which the usual ends of two helices may collide
 LOOPS = {"12": "ICL1", "23": "ECL1", "34": "ICL2", "45": "ECL2"}  # by the start of their numbers
+
+Shape: TypeAlias = tuple[str, ...]  # the columns at which a helix bulges or is constricted
 
 
 class Hit(NamedTuple):
@@ -34,6 +40,28 @@ class _Placement(NamedTuple):
     bits: float
     start: int
     numbers: list[str]
+
+
+class _Counts:
+    """The residues that some receptors have in each column."""
+
+    def __init__(self) -> None:
+        self.count = 0
+        self.example: tuple[str, ...] = ()  # the numbers of one such helix
+        self._residues: dict[str, list[int]] = defaultdict(lambda: [0] * (OTHER + 1))
+
+    def add(self, names: Iterable[str], codes: Iterable[int]) -> None:
+        self.count += 1
+        for name, code in zip(names, codes, strict=True):
+            self._residues[name][code] += 1
+
+    def frequencies(self, names: list[str]) -> NDArray:
+        return np.array([self._residues[name] for name in names]) / max(self.count, 1)
+
+
+class _ClassProfile(NamedTuple):
+    whole: _Counts
+    by_shape: dict[tuple[str, Shape], _Counts]  # a bulge goes with its own residues, often a proline
 
 
 def placed(codes: NDArray, hits: list[Hit], receptors: Receptors) -> Numbering:
@@ -53,12 +81,17 @@ def placed(codes: NDArray, hits: list[Hit], receptors: Receptors) -> Numbering:
                 if name := columns.get(target + step):
                     votes[name][query + step] += weight
 
-    of_class = _class_frequencies(receptors, receptor_class)
+    of_class = _class_profile(receptors, receptor_class)
 
-    def fits(numbers: list[str]) -> NDArray:
+    def fits(helix: str, numbers: tuple[str, ...], shape: Shape) -> NDArray:
         """Give the bits for each start, from half a helix before the sequence's."""
         names, margin = list(map(column, numbers)), len(numbers) // 2
-        mixed = np.array([OF_HITS * frequencies[name] + (1 - OF_HITS) * of_class[name] for name in names])
+        alike = of_class.by_shape[helix, shape]
+        of_shape = OF_SHAPE * alike.count / (alike.count + FEW)
+        mixed = OF_HITS * np.array([frequencies[name] for name in names])
+        mixed += of_shape * alike.frequencies(names) + (1 - OF_HITS - of_shape) * of_class.whole.frequencies(
+            names
+        )
         bits = np.zeros((len(names), len(codes) + 2 * margin + 1))
         bits[:, margin : margin + len(codes)] = _log_odds(mixed)[:, codes]
         for row, name in enumerate(names):
@@ -67,7 +100,10 @@ def placed(codes: NDArray, hits: list[Hit], receptors: Receptors) -> Numbering:
         return np.einsum("iji->j", sliding_window_view(bits, len(names), axis=1))
 
     options = {
-        helix: [(numbers, fits(numbers) + prior) for numbers, prior in _shapes(helix, weighted)]
+        helix: [
+            (list(numbers), fits(helix, numbers, shape) + prior)
+            for numbers, shape, prior in _versions(helix, weighted, of_class)
+        ]
         for helix in CORE
     }
     return _numbering(_in_order(options, len(codes)), votes, hits, len(codes))
@@ -124,17 +160,31 @@ def _numbering(
     return Numbering(segments, numbers, hits[0].receptor.receptor_class)
 
 
-def _shapes(helix: str, weighted: list[tuple[Hit, float]]) -> list[tuple[list[str], float]]:
-    """Give the hits' versions of a helix, which differ in bulges, at its usual extent and with a prior."""
-    versions = [(held, weight) for hit, weight in weighted if (held := _helix(hit.receptor, helix))]
+def _versions(
+    helix: str, weighted: list[tuple[Hit, float]], of_class: _ClassProfile
+) -> list[tuple[tuple[str, ...], Shape, float]]:
+    """Give the numbers of a helix in each shape that it may have, at its usual extent and with a prior."""
+    known = [(held, weight) for hit, weight in weighted if (held := _helix(hit.receptor, helix))]
     reach = np.zeros(100)
-    for held, weight in versions:
+    for held, weight in known:
         reach[_place(held[0]) : _place(held[-1]) + 1] += weight
-    usual = np.flatnonzero(reach >= USUAL).tolist()
-    shapes: dict[tuple[str, ...], float] = defaultdict(float)
-    for held, weight in versions if usual else ():
-        shapes[_resized(held, usual[0], usual[-1])] += weight
-    return [(list(numbers), RARE_SHAPE * np.log2(weight)) for numbers, weight in shapes.items() if numbers]
+    if not (usual := np.flatnonzero(reach >= USUAL).tolist()):
+        return []
+    known += [
+        (alike.example, UNSEEN * alike.count / of_class.whole.count)
+        for (name, _), alike in of_class.by_shape.items()
+        if name == helix and alike.count >= FEW
+    ]
+    examples, weights = {}, defaultdict(float)
+    for held, weight in known:
+        examples.setdefault(_shape(held), _resized(held, usual[0], usual[-1]))
+        weights[_shape(held)] += weight
+    return [(each, shape, RARE_SHAPE * np.log2(weights[shape])) for shape, each in examples.items() if each]
+
+
+@lru_cache(maxsize=1 << 13)
+def _shape(numbers: tuple[str, ...]) -> Shape:
+    return tuple(column(other) for one, other in pairwise(numbers) if _place(other) - _place(one) != 1)
 
 
 @lru_cache(maxsize=1 << 13)
@@ -166,18 +216,17 @@ def _columns(receptor: Receptor) -> dict[int, str]:
 
 
 @lru_cache(maxsize=16)
-def _class_frequencies(receptors: Receptors, receptor_class: str) -> dict[str, NDArray]:
-    members = [each for each in receptors.all if each.receptor_class == receptor_class]
-    counts: dict[str, Counter[int]] = defaultdict(Counter)
-    for receptor in members:
-        codes = encode([receptor.sequence]).codes.tolist()
-        for position, name in _columns(receptor).items():
-            counts[name][codes[position]] += 1
-    frequencies = {
-        name: np.array([count[code] for code in range(OTHER + 1)]) / len(members)
-        for name, count in counts.items()
-    }
-    return defaultdict(lambda: np.zeros(OTHER + 1), frequencies)
+def _class_profile(receptors: Receptors, receptor_class: str) -> _ClassProfile:
+    profile = _ClassProfile(_Counts(), defaultdict(_Counts))
+    for receptor in (each for each in receptors.all if each.receptor_class == receptor_class):
+        codes, columns = encode([receptor.sequence]).codes.tolist(), _columns(receptor)
+        profile.whole.add(columns.values(), (codes[position] for position in columns))
+        for name, start, end in receptor.spans:
+            if name in CORE and (held := _helix(receptor, name)):
+                alike = profile.by_shape[name, _shape(held)]
+                alike.add((columns[position] for position in range(start, end)), codes[start:end])
+                alike.example = alike.example or held
+    return profile
 
 
 _SIMILAR = 2 ** (BLOSUM62_CODES[:, :OTHER] / 2)  # the odds of one residue in place of another

@@ -6,9 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...records.gene_models import Segment
-from ..homology import NONE, Sequences, search
-from ..homology.reliable import Blocks, Reliable, partners
-from ..homology.search import REMOTE
+from ..homology import NONE, REMOTE, Blocks, Reliable, Sequences, partners, search
 from ..kmers import in_batches
 from .numbering import CORE, Numbering, with_loops
 from .profile import Hit, placed

@@ -29,8 +29,8 @@ def test_the_sample_receptors():
     assert kinds(result) == {"renamed": 1, "sequence_changed": 9, "relabelled": 1, "family_added": 1}
     assert last_names(result, "relabelled") == {"GPR1": "CML2"}
     edits = {change.entry_name: change.detail for change in result.changes}
-    assert edits["adrb1_human"] == "R389G; 99.7% identity"
-    assert edits["ada2a_human"] == "N-terminal extension of 15 residues; 96.7% identity"
+    assert edits["adrb1_human"] == "R389G (H8, 8.56x56, 100% conserved); 99.7% identity"
+    assert edits["ada2a_human"] == "N-terminal extension of 15 residues (N-term); 96.7% identity"
     assert_replays(old, new, result)
 
 

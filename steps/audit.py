@@ -15,7 +15,9 @@ def run(inputs: Inputs) -> Product:
     # UniProt's other proteins are there to train the screen.
     proteins = [protein for protein in inputs.proteins if protein.is_gpcr or release.source != UNIPROT]
     try:
-        found, checks = full_audit(proteins, reference_species=settings.reference_species, seed=settings.seed)
+        found, checks = full_audit(
+            proteins, reference_species=settings.reference_species, seed=settings.seed, trusted=inputs.trusted
+        )
         return Product(invalid + found, sequence_checks=checks)
     except TooLittleData as reason:
         if not invalid:
@@ -31,4 +33,5 @@ STEP = Step(
     most_cards=200,
     run=run,
     settings=("seed", "reference_species"),
+    learns=True,
 )

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from ..records.findings import Finding
 from ..records.gene_models import SequenceCheck
+from ..records.labels import LabelPath
 from ..records.proteins import Protein, Release
 from ..records.report import Results, StepInfo
 from ..records.settings import AnalysisSettings
@@ -25,6 +26,7 @@ class Inputs:
     uniprot: "Uniprot | None"  # for look-ups; None when that source is not polled
     snapshot: Snapshot
     partner: Snapshot | None
+    trusted: Mapping[str, LabelPath] = field(default_factory=dict)  # for a step that `learns`
 
     @cached_property
     def release(self) -> Release:
@@ -62,3 +64,4 @@ class Step(StepInfo):
     applies_to: Callable[[str], bool] = lambda _: True  # a source
     partners: Mapping[str, str] = field(default_factory=dict)  # for a source, the other one that it draws on
     settings: tuple[str, ...] = ("seed",)  # those that its results depend on
+    learns: bool = False  # from curators' decisions on labels, so it runs again after one

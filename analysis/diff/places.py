@@ -64,7 +64,7 @@ def _described(genes: list[list[Protein]]) -> Iterator[_Gene]:
     numberings = number([sample[0].sequence * (sample[0].is_gpcr is not False) for sample in samples])
     for sample, numbering in zip(samples, numberings, strict=True):
         texts = [protein.sequence for protein in sample]
-        conservation = [None] * len(texts[0])
+        conservation: list[float | None] = [None] * len(texts[0])
         if len(texts) >= FEWEST_ORTHOLOGS and texts[0]:
             conservation = _conservation(stack(Sequences(texts), range(len(texts)), 0))
         yield _Gene(texts[0], numbering, conservation)
@@ -97,8 +97,8 @@ def _placed(changes: Sequence[Change], genes: list[_Gene], proteins: dict[str, P
         targets = {text: at for at, text in enumerate({genes[row].sequence: 0 for row in rows})}
         others = [targets[genes[row].sequence] for row in rows]
         aligned = Reliable(Sequences(olds), Sequences(list(targets)), rows, others)
-        for row, *alignment in zip(rows, aligned.blocks, aligned.identity.tolist(), strict=True):
-            alignments[row] = alignment[0], alignment[1]
+        for row, blocks, identity in zip(rows, aligned.blocks, aligned.identity.tolist(), strict=True):
+            alignments[row] = blocks, identity
     remote = [
         row
         for row in rows

@@ -41,8 +41,8 @@ def test_an_ortholog_gets_the_human_numbers_and_motifs():
 
 def test_the_core_of_a_human_receptor_comes_first():
     result = changed(("adrb1_human", 5, 1, "W"), ("adrb2_mouse", 131, 1, "W"), ("drd2_human", 132, 1, "W"))
-    assert [(each.entry_name, each.in_core) for each in result.changes][0] == ("drd2_human", True)
-    assert [each.in_core for each in result.changes[1:]] == [False, False]
+    assert result.changes[0].entry_name == "drd2_human"
+    assert [each.in_core for each in result.changes] == [True, False, False]
 
 
 def test_a_deletion_spans_segments():

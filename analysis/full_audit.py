@@ -1,17 +1,25 @@
 """The audit of labels and the gene-model checks, as the cycle and `audit FILE` run them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from types import MappingProxyType
 
 from ..records.findings import worst_first
 from ..records.kinds import FindingKind
+from ..records.labels import LabelPath
 from ..records.proteins import Protein
 from .audit import audit
 from .gene_models import Checked, check_proteins, too_short
 
 
-def full_audit(proteins: Sequence[Protein], *, reference_species: str, seed: int) -> Checked:
+def full_audit(
+    proteins: Sequence[Protein],
+    *,
+    reference_species: str,
+    seed: int,
+    trusted: Mapping[str, LabelPath] = MappingProxyType({}),
+) -> Checked:
     """Labels come first, so that no protein under a doubtful one serves as an ortholog."""
-    found = audit(proteins, reference_species=reference_species, seed=seed)
+    found = audit(proteins, reference_species=reference_species, seed=seed, trusted=trusted)
     short = [each for each in found if each.kind == FindingKind.FRAGMENT]
     found = [each for each in found if each.kind != FindingKind.FRAGMENT]
     doubted = {key for each in found if each.kind != FindingKind.NOT_JUDGED for key in each.members}

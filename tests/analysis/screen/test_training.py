@@ -76,16 +76,22 @@ def test_gpcrdb_entries_that_are_no_receptors_are_found(training, named):
     assert found["channel"].summary.endswith("No known receptor is close.")
 
 
-def test_a_truncated_entry_is_reported_first_with_its_evidence(training):
-    found = flagged(training, "gpcrdb", FindingKind.MISSING_HELICES)
-    assert next(iter(found)) == "half"
-    assert len(found) < 10
-    evidence = found["half"].evidence
-    assert (len(evidence.helices), len(evidence.hydropathy)) == (4, 150)
+def test_a_truncated_entry_is_left_to_the_gene_model_checks(training):
+    assert "half" not in {finding.members[0] for finding in training.findings["gpcrdb"]}
+
+
+def test_a_finding_shows_its_helices_and_a_nearest_receptor_that_is_not_itself(training, named):
+    protein = named["DRD2_HUMAN"]
+    finding = flagged(training, "uniprot", FindingKind.MISSING_KEYWORD)[protein.key]
+    evidence = finding.evidence
+    assert (len(evidence.helices), len(evidence.hydropathy)) == (7, 150)
     first, last = evidence.helices[0]
-    assert evidence.hydropathy[(first + last) // 2 * 150 // 180] > 1 > evidence.hydropathy[0]
-    assert evidence.neighbours[0].entry_name.lower().startswith("adrb2")
-    assert "4 of 7 helices" in found["half"].summary
+    assert (
+        evidence.hydropathy[(first + last) // 2 * 150 // len(protein.sequence)] > 1 > evidence.hydropathy[0]
+    )
+    [nearest] = evidence.neighbours
+    assert nearest.entry_name.lower().startswith("drd2") and nearest.accession != protein.accession
+    assert "7 of 7 helices" in finding.summary
 
 
 def test_no_fold_is_trained_on_a_copy_of_its_proteins(swissprot, receptors):

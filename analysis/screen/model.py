@@ -3,7 +3,7 @@
 import os
 import sys
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -14,20 +14,30 @@ from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
 from ...records.proteins import Protein
-from ...records.screening import Prediction
+from ...records.screening import Name, Prediction
 from ..arrays import require_array
 from .matching import match
-from .membrane import WIDTH
-from .placement import ReferenceSet, place
+from .membrane import WIDTH, SequenceBatch, read_batch
+from .pieces import KnownHelices
 from .profiles import ABSENT, HELICES, LETTERS, MOST_BITS, REACH, RELATED, Matches, Profiles
-from .topology import FEATURES, WEAKEST_HELIX, Candidates, find_candidates
+from .topology import FEATURES, WEAKEST_HELIX, Candidates, candidates_in, find_bundles
 
 THRESHOLD = 0.5
+PIECE_BITS = 9.0  # against a profile; a signal peptide alone seldom has them
+SURE_ORTHOLOG = 0.95  # the confidence at which its name makes a piece a GPCR
 THREADS = min(os.cpu_count() or 1, 4)  # more would only wait for the reader
 CHANCE_DECAY = 0.5  # the share of unrelated proteins that reach a score falls e-fold every two bits
 BATCH_RESIDUES = 2_000_000
 BATCH_PROTEINS = 4000
 BATCHES_AHEAD = 2 * THREADS
+
+
+class Naming(NamedTuple):
+    """What a reference adds to a model."""
+
+    name: Callable[[Sequence[str]], list[Name]]
+    helices: KnownHelices
+    basis: str  # the model's, for the proteins that get no name
 
 
 class Landmarks(NamedTuple):
@@ -53,25 +63,24 @@ class Model:
     bit_weight: float
     intercept: float
     beyond_chance: float  # the bits at which homology alone gives even odds
-    reference_sets: list[ReferenceSet]
 
     def __post_init__(self) -> None:
-        profiles, landmarks = len(self.reference_sets), len(self.landmark_weights)
+        profiles, landmarks = len(self.profiles.blocks), len(self.landmark_weights)
         require_array(self.profiles.blocks, np.float32, (profiles, HELICES, WIDTH, LETTERS), MOST_BITS)
         require_array(self.profiles.spacing, np.float32, (profiles, HELICES - 1, REACH), MOST_BITS)
         require_array(self.landmarks.centre, np.float32, (FEATURES,))
         require_array(self.landmarks.scale, np.float32, (FEATURES,))
         require_array(self.landmarks.points, np.float32, (landmarks, FEATURES))
         require_array(self.landmark_weights, np.float32, (landmarks,))
-        if not (self.reference_sets and self.landmarks.scale.all()):
-            raise ValueError("a screen needs reference sets, and a scale for each feature")
+        if not (profiles and self.landmarks.scale.all()):
+            raise ValueError("a screen needs profiles, and a scale for each feature")
 
-    def screen(self, proteins: Iterable[Protein]) -> Iterator[Prediction]:
-        """Score proteins in their order, reading only a few batches ahead."""
+    def screen(self, proteins: Iterable[Protein], naming: Naming | None = None) -> Iterator[Prediction]:
+        """Score proteins in their order, reading only a few batches ahead, and have the GPCRs named."""
         with threadpool_limits(1), _quick_handovers(), ThreadPoolExecutor(THREADS) as pool:
             running = deque()
             for batch in _batches(proteins):
-                running.append(pool.submit(self._predict, batch))
+                running.append(pool.submit(self._predict, batch, naming))
                 if len(running) > BATCHES_AHEAD:
                     yield from running.popleft().result()
             for task in running:
@@ -87,26 +96,41 @@ class Model:
         )
         return np.round((1 + np.tanh(log_odds / 2)) / 2, 4), matches
 
-    def _predict(self, proteins: Sequence[Protein]) -> list[Prediction]:
-        candidates = find_candidates([protein.sequence for protein in proteins])
-        candidate_scores, matches = self.score(candidates)
-        scores = np.zeros(len(proteins))
-        scores[candidates.rows] = candidate_scores
-        predictions = [
-            Prediction(one.key, False, score) for one, score in zip(proteins, scores.tolist(), strict=True)
-        ]
-        accepted = candidate_scores >= THRESHOLD
-        receptors, matches = candidates.take(accepted), matches.take(accepted)
-        placements = place(receptors.batch, matches, self.reference_sets)
-        bundles = helix_spans(matches, receptors.bundles)
-        for row, placed, spans in zip(receptors.rows, placements, bundles, strict=True):
-            nearest = placed.nearest.name if placed.nearest else ""
-            helices = ",".join(f"{first}-{last}" for first, last in spans)
-            key, score = predictions[row].id, predictions[row].score
-            predictions[row] = Prediction(
-                key, True, score, placed.gpcr_class, placed.family, nearest, helices
+    def _predict(self, proteins: Sequence[Protein], naming: Naming | None) -> list[Prediction]:
+        batch = read_batch([protein.sequence for protein in proteins])
+        candidates, scores = candidates_in(batch), np.zeros(len(proteins))
+        scores[candidates.rows], matches = self.score(candidates)
+        accepted = scores[candidates.rows] >= THRESHOLD
+        spans = helix_spans(matches.take(accepted), candidates.bundles.take(accepted))
+        helices = dict(zip(candidates.rows[accepted].tolist(), spans, strict=True))
+        if naming:
+            helices |= self._pieces(
+                batch, np.flatnonzero(naming.helices.found_in(batch) & (scores < THRESHOLD))
             )
+        names = (
+            naming.name([proteins[row].sequence for row in helices]) if naming else [Name()] * len(helices)
+        )
+
+        basis = naming.basis if naming else ""
+        predictions = [
+            Prediction(one.key, False, score, basis=basis)
+            for one, score in zip(proteins, scores.tolist(), strict=True)
+        ]
+        for (row, spans), name in zip(helices.items(), names, strict=True):
+            key, score = predictions[row].id, predictions[row].score
+            if score < THRESHOLD and name.receptor and name.confidence and name.confidence >= SURE_ORTHOLOG:
+                score = name.confidence
+            if score >= THRESHOLD:
+                predictions[row] = Prediction.of_gpcr(
+                    key, score, ",".join(f"{first}-{last}" for first, last in spans), name
+                )
         return predictions
+
+    def _pieces(self, batch: SequenceBatch, rows: NDArray[np.intp]) -> dict[int, tuple[tuple[int, int], ...]]:
+        """Give the helices of those among the rows that deserve a second look."""
+        matches = match(batch.take(rows), self.profiles)
+        rows, matches = rows[matches.bits > PIECE_BITS], matches.take(matches.bits > PIECE_BITS)
+        return dict(zip(rows.tolist(), helix_spans(matches, find_bundles(batch.take(rows))), strict=True))
 
 
 def helix_spans(matches: Matches, bundles: Matches) -> list[tuple[tuple[int, int], ...]]:

@@ -75,6 +75,13 @@ def _create_tables() -> None:
         *_columns(NAME, "protein accession entry_name", nullable=True),
         *_columns(text, "kind old_key new_key species field old_path new_path detail old new"),
         *_columns(text, "edits", nullable=True),
+        *_columns(flag, "in_core"),
+    )
+    op.create_table(
+        "sequence_check",
+        _link("record_id", "record", ondelete="CASCADE", primary_key=True),
+        *_columns(text, "reference"),
+        *_columns(sa.Integer(), "coverage short_start short_end"),
     )
     op.create_table(
         "analysis",
@@ -91,7 +98,7 @@ def _create_tables() -> None:
         _id(),
         _link("analysis_id", "analysis"),
         *(_link(name, nullable=True) for name in ("since_id", "outcome_id")),
-        *_columns(text, "outcome", nullable=True),
+        *_columns(text, "outcome gene_model", nullable=True),
         *_columns(flag, "carried is_open"),
         *_columns(sa.Float(), "score"),
         *_columns(text, "key kind status level label proposed label_path proposed_path summary evidence"),
@@ -126,13 +133,13 @@ def _create_tables() -> None:
 COPY = """
 INSERT INTO comparison (snapshot_id, previous_id, fingerprint) SELECT *, '' FROM old_comparison;
 INSERT INTO change (id, snapshot_id, protein, accession, entry_name, kind, old_key, new_key, species,
-                    field, old_path, new_path, detail, old, new)
+                    field, old_path, new_path, detail, old, new, in_core)
 SELECT d.id, d.snapshot_id, nullif(iif(new_key = '', old_key, new_key), ''), nullif(accession, ''),
        nullif(entry_name, ''), kind, old_key, new_key,
        coalesce((SELECT species FROM record r CROSS JOIN member m ON m.record_id = r.id
                  WHERE r.key = iif(new_key = '', old_key, new_key)
                    AND m.snapshot_id = iif(new_key = '', c.previous_id, d.snapshot_id)), ''),
-       field, old_path, new_path, detail, old, new
+       field, old_path, new_path, detail, old, new, 0
 FROM delta d JOIN comparison c ON c.snapshot_id = d.snapshot_id;
 INSERT INTO analysis (snapshot_id, arrival_id, partner_id, joint, baseline, source, step, state, note,
                       fingerprint, finished_at, settings, versions, results)
@@ -159,8 +166,9 @@ SELECT snapshot_id, iif(announced, 'written in format 1', ''), announced,
 FROM old_publication p
 """
 
+# The step that raises each kind now, if not the audit. Missing helices have passed to it from the screen.
 STEPS = {
-    **dict.fromkeys(("not_gpcr_like", "missing_helices", "missing_keyword", "doubtful_keyword"), "screen"),
+    **dict.fromkeys(("not_gpcr_like", "missing_keyword", "doubtful_keyword"), "screen"),
     **dict.fromkeys(("obsolete_accession", "sequence_differs", "missing_from_gpcrdb"), "crosscheck"),
 }
 

@@ -8,7 +8,6 @@ from gpcrwatch.analysis.screen.examples import FOLDS, OTHER_PROTEIN, RECEPTOR, U
 from gpcrwatch.common.errors import TooLittleData
 from gpcrwatch.records.findings import FindingKind
 from gpcrwatch.records.proteins import Protein
-from gpcrwatch.records.screening import UNPLACED
 
 FOREIGN = ("Class Z", "Odd receptors", "Odd family", "ODD1")
 
@@ -77,16 +76,22 @@ def test_gpcrdb_entries_that_are_no_receptors_are_found(training, named):
     assert found["channel"].summary.endswith("No known receptor is close.")
 
 
-def test_a_truncated_entry_is_reported_first_with_its_evidence(training):
-    found = flagged(training, "gpcrdb", FindingKind.MISSING_HELICES)
-    assert next(iter(found)) == "half"
-    assert len(found) < 10
-    evidence = found["half"].evidence
-    assert (len(evidence.helices), len(evidence.hydropathy)) == (4, 150)
+def test_a_truncated_entry_is_left_to_the_gene_model_checks(training):
+    assert "half" not in {finding.members[0] for finding in training.findings["gpcrdb"]}
+
+
+def test_a_finding_shows_its_helices_and_a_nearest_receptor_that_is_not_itself(training, named):
+    protein = named["DRD2_HUMAN"]
+    finding = flagged(training, "uniprot", FindingKind.MISSING_KEYWORD)[protein.key]
+    evidence = finding.evidence
+    assert (len(evidence.helices), len(evidence.hydropathy)) == (7, 150)
     first, last = evidence.helices[0]
-    assert evidence.hydropathy[(first + last) // 2 * 150 // 180] > 1 > evidence.hydropathy[0]
-    assert evidence.neighbours[0].entry_name.lower().startswith("adrb2")
-    assert "4 of 7 helices" in found["half"].summary
+    assert (
+        evidence.hydropathy[(first + last) // 2 * 150 // len(protein.sequence)] > 1 > evidence.hydropathy[0]
+    )
+    [nearest] = evidence.neighbours
+    assert nearest.entry_name.lower().startswith("drd2") and nearest.accession != protein.accession
+    assert "7 of 7 helices" in finding.summary
 
 
 def test_no_fold_is_trained_on_a_copy_of_its_proteins(swissprot, receptors):
@@ -126,11 +131,11 @@ def test_a_protein_that_gpcrdb_holds_is_no_negative():
 def test_a_rare_family_survives_the_cap(receptors, monkeypatch):
     monkeypatch.setitem(examples.MOST, RECEPTOR, 130)
     table = gather({"gpcrdb": receptors}, 0)
-    references, _ = table.references(np.ones(len(receptors), bool))
-    assert len(references) == 130
-    assert {table.proteins[one.row].labels for one in references} == {
-        table.proteins[row].labels for row in table.candidates.rows
-    }
+    kept = table.sample(RECEPTOR, np.ones(len(receptors), bool)).rows
+    monkeypatch.undo()
+    uncapped = table.sample(RECEPTOR, np.ones(len(receptors), bool)).rows
+    assert len(kept) == 130 < len(uncapped)
+    assert {table.proteins[row].labels for row in kept} == {table.proteins[row].labels for row in uncapped}
 
 
 def test_findings_and_folds_survive_a_small_change_of_release(training, releases):
@@ -148,31 +153,6 @@ def test_findings_and_folds_survive_a_small_change_of_release(training, releases
 def test_the_order_of_rows_does_not_matter(training, releases, swissprot):
     backwards = fit({source: proteins[::-1] for source, proteins in reversed(releases.items())})
     assert list(backwards.screen(swissprot)) == list(training.model.screen(swissprot))
-
-
-@pytest.mark.parametrize(
-    ("labels", "expected"),
-    [
-        ((), (UNPLACED, UNPLACED)),
-        (("Family 1",), ("Family 1", UNPLACED)),
-        (("Family 1", "Amine subfamily", "Deeper"), ("Family 1", "Amine subfamily")),
-    ],
-)
-def test_uniprot_alone_places_by_the_labels_that_it_has(swissprot, named, labels, expected):
-    query = named["DRD2_HUMAN"]
-    model = fit({"uniprot": [one._replace(labels=labels) for one in swissprot[::2] if one != query]})
-    [prediction] = model.screen([query])
-    assert (prediction.is_gpcr, prediction.gpcr_class, prediction.family) == (True, *expected)
-    assert prediction.nearest.upper().startswith("DRD2")
-
-
-def test_gpcrdbs_names_are_preferred_to_uniprots(swissprot, receptors, named):
-    uniprot = [one._replace(labels=("Family 1", "Amine subfamily")) for one in swissprot]
-    gpcrdb = [one for one in receptors if one.entry_name.startswith("drd3")]
-    model = fit({"uniprot": uniprot, "gpcrdb": gpcrdb})
-    dopamine, opioid = model.screen([named["DRD2_HUMAN"], named["OPRM_HUMAN"]])
-    assert (dopamine.family, dopamine.nearest.upper()) == ("Dopamine receptors", "DRD2_HUMAN")
-    assert opioid.family == "Amine subfamily"
 
 
 def test_receptors_of_one_subfamily_are_enough(swissprot, named):

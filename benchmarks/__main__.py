@@ -6,7 +6,7 @@ import sys
 from importlib import import_module
 from pathlib import Path
 
-PARTS = ("diff", "history", "audit", "screen", "papers", "service", "cycle")
+PARTS = ("diff", "history", "audit", "screen", "naming", "papers", "service", "cycle")
 
 if len(sys.argv) < 2 or not Path(sys.argv[1]).is_dir():
     sys.exit(f"Usage: python -m benchmarks DATA_FOLDER [{' | '.join(PARTS)}]...")

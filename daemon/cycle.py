@@ -122,9 +122,8 @@ class _Cycle:
                             self._bring_up_to_date(worker, step, snapshot)
 
     def _bring_up_to_date(self, worker: Worker, step: Step, snapshot: Snapshot) -> None:
-        gpcrdb_on = self._settings.sources.gpcrdb.enabled
         with self._database.read() as session:
-            job = plan(session, step, snapshot, self._settings.analysis, gpcrdb_on=gpcrdb_on)
+            job = plan(session, step, snapshot, self._settings.analysis)
         if job:
             worker.run(job)
 

@@ -65,7 +65,9 @@ class Dispute(NamedTuple):
     proposed: str
 
 
-def dispute(label: LabelPath, proposed: LabelPath, levels: tuple[str, ...]) -> Dispute:
+def dispute(kind: FindingKind, label: LabelPath, proposed: LabelPath, levels: tuple[str, ...]) -> Dispute:
+    if KINDS[kind].in_partner and proposed:  # the two paths are of different trees
+        return dispute(kind, label, (), levels)._replace(proposed=proposed[-1])
     depth = max(min(shared_depth(label, proposed) if proposed else len(label), len(label) - 1), 0)
     level = levels[depth] if label and depth < len(levels) else ""
     # A proposal that stops short of that level is the parent.
@@ -121,7 +123,7 @@ class TrackedFinding:
 
     @property
     def dispute(self) -> Dispute:
-        return dispute(self.finding.label, self.finding.proposed, self.levels)
+        return dispute(self.finding.kind, self.finding.label, self.finding.proposed, self.levels)
 
     @property
     def caption(self) -> str:

@@ -72,6 +72,8 @@ class Card:
             return Markup(" → ").join(map(names.leaf, (finding.label, decision.right_path)))
         if not finding.proposed:
             return Markup("labelled ") + names.leaf(finding.label)
+        if self.tracked.kind.in_partner:
+            return Markup("belongs under ") + names.leaf(finding.proposed)
         depth = shared_depth(finding.label, finding.proposed) + 1
         between = Markup(" or " if self.tracked.kind.pair else " → ")
         return between.join(names.leaf(path[:depth]) for path in (finding.label, finding.proposed))

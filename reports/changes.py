@@ -41,7 +41,7 @@ class Changes:
     def _rank(self, change: Change) -> tuple[bool, ...]:
         """A table that is cut short keeps the human and the reviewed entries."""
         return (
-            not getattr(change, "in_core", False),
+            not change.in_core,
             change.species != HUMAN,
             not self.protein(change).reviewed,
         )

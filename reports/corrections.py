@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from ..records.kinds import KINDS, FindingKind
+from ..records.kinds import KINDS, FindingKind, claimed
 from ..records.labels import show
 from ..records.ledger import Action, TrackedFinding, dispute
 from ..records.proteins import GPCRDB, UNIPROT
@@ -18,9 +18,6 @@ COLUMNS = [
 ]
 SENT_COLUMNS = [*COLUMNS, "problem", "gpcrdb_url", "uniprot_url"]
 CONTACTS = {GPCRDB: "https://github.com/protwis/protwis/issues", UNIPROT: "https://www.uniprot.org/contact"}
-
-# GPCRdb takes its sequences from UniProt, so a broken one concerns both.
-_IN_BOTH = ("fragment", "missing_helices", "sequence_defect")
 
 Row = dict[str, object]
 
@@ -49,7 +46,9 @@ def for_services(report: Report) -> list[Corrections]:
 
 
 def _concerns(tracked: TrackedFinding, service: str) -> bool:
-    return tracked.source == service or (service == UNIPROT and tracked.finding.kind in _IN_BOTH)
+    """GPCRdb takes its sequences from UniProt, so a broken one concerns both."""
+    broken = claimed(tracked.finding.kind) == FindingKind.SEQUENCE_DEFECT
+    return tracked.source == service or (service == UNIPROT and broken)
 
 
 def rows(report: Report, findings: Iterable[TrackedFinding]) -> Iterator[Row]:
@@ -62,7 +61,7 @@ def rows(report: Report, findings: Iterable[TrackedFinding]) -> Iterator[Row]:
             path = protein.labels if protein.key else tracked.finding.label
             if not decision or decision.action != Action.CONFIRM or (path and decision.right_path == path):
                 continue
-            level, label, _ = dispute(path, decision.right_path, tracked.levels)
+            level, label, _ = dispute(tracked.finding.kind, path, decision.right_path, tracked.levels)
             yield {
                 "accession": protein.accession,
                 "entry_name": protein.entry_name,

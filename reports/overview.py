@@ -69,7 +69,7 @@ class Overview:
         human = [c for c in self.report.diff.changes if c.species == HUMAN and c.old_key in receptors]
         found = {
             "removed": [change for change in human if change.kind == ChangeKind.REMOVED],
-            "changed in the core": [change for change in human if getattr(change, "in_core", False)],
+            "changed in the core": [change for change in human if change.in_core],
         }
         return {what: changes for what, changes in found.items() if changes}
 

@@ -147,7 +147,9 @@ def save_findings(session: Session, analysis: Analysis, findings: Sequence[Track
     rows, members = [], []
     for finding_id, each in enumerate(findings, first_id):
         finding = each.finding
-        at_fault = dispute(finding.label, finding.proposed, levels[releases_of(analysis, finding.kind)[0]])
+        at_fault = dispute(
+            finding.kind, finding.label, finding.proposed, levels[releases_of(analysis, finding.kind)[0]]
+        )
         rows.append(
             {name: getattr(each, name) for name in ("key", "carried", "status", "is_open", "since_id")}
             | {name: getattr(finding, name) for name in ("kind", "score", "summary")}

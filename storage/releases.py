@@ -15,7 +15,7 @@ from ..common.batches import batches
 from ..common.digests import digest
 from ..common.errors import InputError
 from ..records.labels import LabelPath, show
-from ..records.proteins import GPCRDB, HUMAN, UNIPROT, Family, Protein, Release, scope_changed
+from ..records.proteins import HUMAN, UNIPROT, Family, Protein, Release, scope_changed
 from .tables import Label, Member, Node, Record, Repeat, Sequence, Snapshot
 
 T = TypeVar("T")
@@ -45,14 +45,6 @@ def snapshots(session: Session, source: str | None = None) -> list[Snapshot]:
 
 def latest_snapshots(session: Session) -> dict[str, Snapshot]:
     return {snapshot.source: snapshot for snapshot in snapshots(session)}
-
-
-def snapshot_in_use(session: Session, source: str, *, gpcrdb_on: bool) -> Snapshot | None:
-    """The release that analyses of the other source may draw on."""
-    latest = latest_snapshots(session).get(source)
-    # A GPCRdb that is no longer polled is stale; an imported one is there because the user wants it.
-    abandoned = latest and source == GPCRDB and latest.scope and not gpcrdb_on
-    return None if abandoned else latest
 
 
 def before(session: Session, snapshot: Snapshot) -> list[Snapshot]:

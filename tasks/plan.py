@@ -11,7 +11,7 @@ from ..records.settings import AnalysisSettings
 from ..steps.step import Step
 from ..storage.analyses import analyses
 from ..storage.decisions import last_decision_id
-from ..storage.releases import before, snapshot_in_use
+from ..storage.releases import before, latest_snapshots
 from ..storage.tables import DecisionRow, Snapshot
 
 _ABOUT_LABELS = [kind for kind, each in KINDS.items() if each.about_label]
@@ -32,11 +32,8 @@ def settings_of(step: Step, settings: AnalysisSettings) -> dict[str, object]:
     return settings.model_dump(mode="json", include=set(step.settings))
 
 
-def plan(
-    session: Session, step: Step, snapshot: Snapshot, settings: AnalysisSettings, *, gpcrdb_on: bool
-) -> Job | None:
-    other = step.partners.get(snapshot.source)
-    partner = snapshot_in_use(session, other, gpcrdb_on=gpcrdb_on) if other else None
+def plan(session: Session, step: Step, snapshot: Snapshot, settings: AnalysisSettings) -> Job | None:
+    partner = latest_snapshots(session).get(step.partners.get(snapshot.source, ""))
     on_labels = col(DecisionRow.source) == snapshot.source, col(DecisionRow.kind).in_(_ABOUT_LABELS)
     job = Job(
         step.name,

@@ -12,7 +12,6 @@ from .examples import RECEPTOR, Examples
 from .matching import match
 from .membrane import WIDTH, SequenceBatch, read_batch
 from .model import Model, helix_spans
-from .placement import place
 from .profiles import ABSENT, HELICES, RELATED, Matches
 from .topology import WEAKEST_HELIX, find_bundles
 
@@ -47,14 +46,11 @@ def score_fold(examples: Examples, fold: int, model: Model) -> tuple[NDArray, di
     partial = _partial(match(padded, model.profiles), bundles)
     partial |= like_a_receptor([examples.proteins[row].sequence for row in rows])
     findings = {}
-    for index, (row, placed) in enumerate(
-        zip(rows, place(batch, matches, model.reference_sets), strict=True)
-    ):
+    nearest = examples.nearest_receptors(rows, examples.without_fold(fold))
+    for index, (row, near) in enumerate(zip(rows, nearest, strict=True)):
         protein = examples.proteins[row]
         if kind := _kind(examples.sources[row], protein, scores[row], partial[index]):
-            neighbours = (
-                (_neighbour(protein, examples.proteins[placed.nearest.row]),) if placed.nearest else ()
-            )
+            neighbours = (_neighbour(protein, near),) if near and matches.bits[index] > RELATED else ()
             evidence = Evidence(neighbours, helices=spans[index], hydropathy=_hydropathy(batch, index))
             findings[row] = _finding(kind, protein, float(scores[row]), evidence)
     return scores, findings

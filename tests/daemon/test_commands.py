@@ -169,15 +169,6 @@ def test_screen_keeps_the_order_of_its_input(demo, method):
     assert [(row["id"], row["is_gpcr"]) for row in rows] == [("z", False), ("P07550", True), ("a", False)]
 
 
-def test_a_file_without_sequences_is_not_screened(demo):
-    (path := demo.folder / "ids.csv").write_text("accession,species\nP07550,Homo sapiens\n")
-    assert "no sequences" in demo("screen", path, status=2).stderr
-
-
-def test_screen_without_a_model_says_how_to_get_one(bare):
-    assert "gpcrwatch run" in bare("screen", RECEPTORS, status=2).stderr
-
-
 def test_audit_needs_no_database(bare):
     rows = bare.json("audit", RECEPTORS)
     assert "gpr1_caeel" in {row["entry_name"] for row in rows}

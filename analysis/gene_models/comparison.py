@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ...records.gene_models import Defect, DefectType, GeneModel
-from ..homology import Blocks, Reliable, Sequences, local_scores, search
-from ..numbering import human_receptors, in_helices, number
+from ..homology import NONE, Blocks, Reliable, Sequences, local_scores
+from ..numbering import close_receptors, in_helices, number
 from .defects import CLOSE, find_defects
 from .references import Reference
 
@@ -63,6 +63,13 @@ def check_gene_models(proteins: Sequence[tuple[str, Mapping[str, str]]]) -> list
 
 def compare(sequences: Sequences, pairs: Sequence[tuple[int, Reference]]) -> list[Comparison]:
     """Compare each of these sequences, given by number, with its reference."""
+    # Long ones together, so that few batches need room for a large alignment.
+    order = sorted(range(len(pairs)), key=lambda at: -len(pairs[at][1].sequence))
+    compared = dict(zip(order, _compare(sequences, [pairs[at] for at in order]), strict=True))
+    return [compared[at] for at in range(len(pairs))]
+
+
+def _compare(sequences: Sequences, pairs: Sequence[tuple[int, Reference]]) -> list[Comparison]:
     numbers = {text: at for at, text in enumerate({reference.sequence: 0 for _, reference in pairs})}
     others = [numbers[reference.sequence] for _, reference in pairs]
     aligned = Reliable(sequences, Sequences(list(numbers)), [row for row, _ in pairs], others)
@@ -92,16 +99,16 @@ def with_chimeras(sequences: Sequence[str], comparisons: Sequence[Comparison]) -
     named = [each._replace(defects=list(each.defects)) for each in comparisons]
     if not stretches:
         return named
-    receptors, pieces = human_receptors(), Sequences([piece for *_, piece in stretches])
+    pieces, rows = Sequences([piece for *_, piece in stretches]), np.arange(len(stretches))
+    donors = close_receptors(pieces, rows.tolist())
+    theirs = Sequences([donor.sequence if donor else "" for donor in donors])
     own = Sequences([comparisons[row].reference.sequence for row, *_ in stretches])
-    donors, scores = search(pieces, receptors.sequences)
-    rows = np.arange(len(pieces))
-    for (row, at, _), donor, score, own_score in zip(
-        stretches, donors[:, 0], scores[:, 0], local_scores(pieces, own, rows, rows), strict=True
-    ):
-        if score >= max(DONOR_SCORE, DONOR_LEAD * own_score):
+    others = np.where(theirs.lengths > 0, rows, NONE)
+    scores = (local_scores(pieces, each, rows, others) for each in (theirs, own))
+    for (row, at, _), donor, score, own_score in zip(stretches, donors, *scores, strict=True):
+        if donor and score >= max(DONOR_SCORE, DONOR_LEAD * own_score):
             defect = named[row].defects[at]
-            told = f"residues {defect.start:,} to {defect.end:,} are like {receptors.all[donor].entry_name}"
+            told = f"residues {defect.start:,} to {defect.end:,} are like {donor.entry_name}"
             told = f"probably a chimera, as {told}: {defect.description}"
             named[row].defects[at] = replace(defect, type=DefectType.CHIMERA, description=told)
     return named

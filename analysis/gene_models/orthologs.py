@@ -18,6 +18,7 @@ from .references import Reference, hydropathy
 
 SAMPLE, MOST_CANDIDATES = 24, 1000  # members of a label: to find its centre, and to find relatives among
 OTHER_GENE = 1.2  # the lead in score from which another receptor replaces the label's
+PLAIN = 0.8  # the identity to a reference at which a broken helix needs no second look
 COPY = 0.4  # the 3-mer similarity at about 75% identity
 AS_CLOSE = 0.75  # of the reference's score, for a relative to be of the lineage
 RELATIVES, LINEAGE = 4, 2  # species that are asked, and that make a feature a lineage's
@@ -44,6 +45,7 @@ class Orthologs:
             if not any(each.key in doubted or each.fragment for each in same):
                 self._members[same[0].labels].append(entry)
         self._references: dict[int, Reference] = {}
+        self._tried: set[tuple[int, Reference]] = set()
         self._best: dict[int, Comparison] = {}
 
         self.to_reference = self._compare_with_references()
@@ -78,6 +80,13 @@ class Orthologs:
 
     def _waiting(self) -> list[int]:
         return [entry for entry in range(len(self.proteins)) if entry not in self.intact]
+
+    def _is_plain(self, entry: int) -> bool:
+        """Whether no other ortholog could change the verdict."""
+        best = self._best.get(entry)
+        if not (best and best.reference.segments and best.identity >= PLAIN):
+            return False
+        return not any(self._may_be_natural(entry, defect) for defect in best.defects)
 
     def _unsure(self) -> list[int]:
         """Add the entries that pass only because their reference is too remote to show much."""
@@ -147,6 +156,8 @@ class Orthologs:
         )
 
     def _try(self, pairs: list[tuple[int, Reference]]) -> None:
+        pairs = [pair for pair in pairs if pair not in self._tried]
+        self._tried.update(pair for pair in pairs if pair[1].segments)
         for (entry, _), each in zip(pairs, compare(self._sequences, pairs), strict=True):
             if self._counts(entry, each):
                 best = self._best.get(entry, each)
@@ -172,6 +183,7 @@ class Orthologs:
         return found
 
     def _nearest_intact(self, entries: list[int], count: int) -> list[tuple[int, Reference]]:
+        entries = [entry for entry in entries if not self._is_plain(entry)]
         nearest = self._nearest(entries, self.intact, count)
         return [(entry, self._as_reference(other)) for entry in entries for other in nearest[entry]]
 

@@ -16,7 +16,7 @@ _SCALE[[*b"IVLFCMAGTSWYP"]] = 4.5, 4.2, 3.8, 2.8, 2.5, 1.9, 1.8, -0.4, -0.7, -0.
 _SCALE[[*b"HEQDNKR"]] = -3.2, -3.5, -3.5, -3.5, -3.5, -3.9, -4.5
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Reference:
     name: str
     sequence: str

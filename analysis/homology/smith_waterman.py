@@ -82,7 +82,9 @@ def _scores(
         one, other = pairs[row, 0], pairs[row, 1]
         if one != profiled:
             profiled, profile = one, _profile(codes[starts[one] : starts[one + 1]])
-        scores[row] = _fill(profile, targets[target_starts[other] : target_starts[other + 1]], 0)[0]
+        scores[row] = _fill(
+            profile, targets[target_starts[other] : target_starts[other + 1]], np.empty(0, np.int16)
+        )[0]
     return scores
 
 
@@ -94,6 +96,7 @@ def _align(
     for row in range(len(pairs)):
         room += min(starts[pairs[row, 0] + 1] - starts[pairs[row, 0]], LONGEST)
     blocks, used = np.empty((room, 3), np.int32), 0
+    cells = np.empty(0, np.int16)
     for row in range(len(pairs)):
         one, other = pairs[row, 0], pairs[row, 1]
         if other < 0:
@@ -102,11 +105,14 @@ def _align(
         target = targets[target_starts[other] : target_starts[other + 1]]
         left = top = 0
         if max(len(query), len(target)) > LONGEST:  # keep what comes just before the alignment's end
-            bottom = _fill(_profile(query), target, 0)[1]
-            right = _fill(_profile(target[:bottom]), query, 0)[1]
+            bottom = _fill(_profile(query), target, np.empty(0, np.int16))[1]
+            right = _fill(_profile(target[:bottom]), query, np.empty(0, np.int16))[1]
             left, top = max(right - LONGEST, 0), max(bottom - LONGEST, 0)
             query, target = query[left:right], target[top:bottom]
-        score, end, cells = _fill(_profile(query), target, 1)
+        needed = (len(query) + LANES) * (len(target) + 1)
+        if len(cells) < needed:
+            cells = np.empty(needed, np.int16)  # kept, as fresh pages cost more than the alignment
+        score, end = _fill(_profile(query), target, cells)
         identical, count = _trace(query, target, cells, score, end, blocks[used:])
         for block in range(used, used + count):
             blocks[block, 0] += left
@@ -134,10 +140,11 @@ def _striped(position: int, vectors: int) -> int:
 
 
 @njit(cache=True, nogil=True)
-def _fill(profile: NDArray, target: NDArray, keep: int) -> tuple[int, int, NDArray]:
-    """Give the best score, the row in which it ends, and the cells. With `keep` at 0, one row is reused."""
+def _fill(profile: NDArray, target: NDArray, cells: NDArray) -> tuple[int, int]:
+    """Give the best score and the row in which it ends. All rows are kept in `cells`, if it has room."""
     width = len(profile) // (OTHER + 1)
-    cells, gaps = np.empty(width * (1 + keep * len(target)), np.int16), np.full(width, ZERO, np.int16)
+    keep, gaps = min(len(cells), 1), np.full(width, ZERO, np.int16)
+    cells = cells if keep else np.empty(width, np.int16)
     cells[:width] = ZERO
     zero, opening, extension = broadcast(ZERO), broadcast(-GAP_OPEN), broadcast(-GAP_EXTEND)
     lane = -GAP_EXTEND * (width // LANES)  # what a gap loses along one lane
@@ -167,7 +174,7 @@ def _fill(profile: NDArray, target: NDArray, keep: int) -> tuple[int, int, NDArr
         last = maximum(last, add(entering, broadcast(lane + GAP_EXTEND)))
         if highest(peak) > best:
             best, end = highest(peak), row + 1
-    return best - ZERO, end, cells
+    return best - ZERO, end
 
 
 @njit(cache=True, nogil=True)

@@ -6,7 +6,18 @@ import sys
 from importlib import import_module
 from pathlib import Path
 
-PARTS = ("diff", "history", "audit", "screen", "naming", "papers", "service", "cycle")
+PARTS = (
+    "diff",
+    "history",
+    "audit",
+    "numbering",
+    "gene_models",
+    "screen",
+    "naming",
+    "papers",
+    "service",
+    "cycle",
+)
 
 if len(sys.argv) < 2 or not Path(sys.argv[1]).is_dir():
     sys.exit(f"Usage: python -m benchmarks DATA_FOLDER [{' | '.join(PARTS)}]...")

@@ -11,7 +11,7 @@ from ..common.digests import digest
 from ..records.changes import ChangeKind
 from ..records.evidence import Evidence
 from ..records.findings import Finding
-from ..records.kinds import KINDS, FindingKind
+from ..records.kinds import KINDS, FindingKind, claimed
 from ..records.labels import LabelPath, shared_depth
 from ..records.ledger import Action, Decision, Outcome, Status, TrackedFinding
 from ..records.proteins import NO_PROTEIN, Protein
@@ -219,7 +219,7 @@ class _Ledger:
         """One member's finding as it was last told, or else as its decision recalls it."""
         proteins, keys = ((protein,), (protein.key,)) if protein.key else ((), ())
         if claim not in self._told and decision:
-            finding = Finding(claim.kind, keys, decision.label, decision.proposed, 1.0, decision.summary)
+            finding = Finding(decision.kind, keys, decision.label, decision.proposed, 1.0, decision.summary)
             return TrackedFinding(finding, proteins, (), decision.finding, carried=True)
         told, at = self._told[claim]
         old, since = told.finding, told.release_id
@@ -238,7 +238,7 @@ class _Ledger:
 def _claim(kind: FindingKind, key: str, label: LabelPath, proposed: LabelPath) -> Claim:
     if not key:
         return Claim(kind, "", tuple(sorted({label, proposed})))
-    return Claim(kind, key, (label,) if KINDS[kind].about_label else ())
+    return Claim(claimed(kind), key, (label,) if KINDS[kind].about_label else ())
 
 
 def _claims(finding: TrackedFinding) -> list[Claim]:

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from ..records.report import Report
-from . import appendix, logos, plots
+from . import appendix, gene_models, logos, plots
 from .cards import Findings
 from .changes import Changes, largest
 from .corrections import for_services
@@ -42,6 +42,7 @@ def write_report(report: Report, directory: Path, *, pair: bool = False) -> Path
             appendix=appendix,
             logos=logos,
             plots=plots,
+            gene_models=gene_models,
             in_place=in_place,
             largest=largest,
             uniprot_url=uniprot_url,

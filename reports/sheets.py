@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from ..common.spreadsheet import write_rows
 from ..records.changes import Change, ChangeKind
+from ..records.edits import Edit
 from ..records.evaluation import SystematicError
 from ..records.findings import Finding, FindingKind
 from ..records.labels import show
@@ -14,6 +15,7 @@ from ..records.ledger import Action, TrackedFinding
 from ..records.report import Report
 from . import corrections
 from .changes import TALLIES, Changes
+from .edits import edit_rows
 from .folder import Folder
 
 Row = Mapping[str, object]
@@ -39,12 +41,13 @@ def change_row(change: Change) -> dict[str, object]:
 _CHANGES = list(change_row(Change(ChangeKind.ADDED)))
 _FINDINGS = list(TrackedFinding(Finding(FindingKind.MISLABEL, (), (), (), 0, ""), (), ()).row())
 _FOR_THE_CURATOR = ["revision", "member_decisions", "by", "decision", "right_label", "note"]
+_EDITS = ["accession", "entry_name", "species", "edit", "position", "old", "new", *Edit._fields[3:]]
 _FAMILIES = ["level", "family", "old", "new", "kept", *TALLIES]
 _ERRORS = ["branch", *(field.name for field in dataclasses.fields(SystematicError))]
 
 
 SHEETS = (
-    *("changes.tsv", "changes.json", "findings.tsv", "findings.json"),
+    *("changes.tsv", "changes.json", "edits.tsv", "findings.tsv", "findings.json"),
     *("closed.tsv", "corrections.tsv", "families.tsv", "systematic-errors.tsv"),
     *(f"corrections-{service}.{suffix}" for service in corrections.CONTACTS for suffix in ("tsv", "txt")),
 )
@@ -56,6 +59,9 @@ def write_sheets(report: Report, arranged: Changes, folder: Folder) -> None:
     forms = (row | _decided(each, report) for row, each in zip(findings, report.findings, strict=True))
     folder.write("changes.tsv", _tsv(_CHANGES, changes))
     folder.write("changes.json", _json(changes))
+    folder.write(
+        "edits.tsv", _tsv(_EDITS, (row for change in report.diff.changes for row in edit_rows(change)))
+    )
     folder.write_form("findings.tsv", _tsv(_FINDINGS + _FOR_THE_CURATOR, forms))
     folder.write("findings.json", _json(findings))
     closed = ({"outcome": tracked.outcome, **tracked.row()} for tracked in report.closed)

@@ -69,6 +69,11 @@ def test_suspects_and_audit_give_the_same_defects(audited):
     assert [defect[name] for name in ("type", "start", "end", "segments")] == ["deletion", 102, 103, ["TM3"]]
 
 
+def test_the_card_draws_the_alignment(audited):
+    (page,) = audited.reports.glob(f"gpcrdb/{SECOND.label}/report.html")
+    assert f"<mark>{'-' * 35}</mark>" in page.read_text(encoding="utf-8")
+
+
 def test_forgetting_a_release_takes_its_checks_away(audited):
     ((before,),) = audited.sql("SELECT count(*) FROM sequence_check")
     audited("forget", "gpcrdb", SECOND.label, "--yes")

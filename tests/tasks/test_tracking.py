@@ -244,3 +244,10 @@ def test_a_decision_outlasts_the_only_release(curation):
     assert curation.sql("SELECT count(*) FROM record") == [(0,)]
     curation.arrive(next_release(FIRST))
     assert curation.corrections == [("drd2_mouse", D1[-1], "")]
+
+
+def test_a_decision_on_a_broken_gene_model_holds_for_each_kind_of_it(curation):
+    curation.analyse(finding(FIRST, "drd2_mouse", kind=FindingKind.FRAGMENT))
+    curation.decide("drd2_mouse", "dismiss")
+    curation.analyse(finding(FIRST, "drd2_mouse", kind=FindingKind.SEQUENCE_DEFECT))
+    assert curation.statuses == ["dismissed"]

@@ -1,10 +1,11 @@
 """Sequences as sparse rows of k-mers, and a search for the nearest whose cost per query is bounded."""
 
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
 import numpy as np
-from joblib import Parallel, delayed
+from joblib import cpu_count
 from numba import njit
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
@@ -13,14 +14,19 @@ from .residues import OTHER, encode
 
 KMERS_PER_QUERY, HOLDERS_PER_KMER = 200, 16
 
+CORES = cpu_count()  # which respects a container's limit
+
 T = TypeVar("T")
 
 
 def in_batches(work: Callable[[slice], T], count: int, size: int = 500) -> list[T]:
     """Call `work` on consecutive slices of `count` rows, on all cores. No rows make one empty slice."""
-    tasks = (delayed(work)(slice(start, start + size)) for start in range(0, max(count, 1), size))
-    threads = -1 if count > size else 1
-    return list(Parallel(n_jobs=threads, prefer="threads")(tasks))  # pyright: ignore[reportReturnType]
+    batches = [slice(start, start + size) for start in range(0, max(count, 1), size)]
+    if len(batches) == 1:
+        return [work(batches[0])]
+    # joblib would poll for the results, which costs each of many short calls 10 ms.
+    with ThreadPoolExecutor(CORES) as threads:
+        return list(threads.map(work, batches))
 
 
 def kmer_matrix(sequences: Sequence[str], k: int) -> csr_array:

@@ -2,19 +2,22 @@
 
 from collections.abc import Sequence
 from functools import partial
+from typing import TYPE_CHECKING
 
 from ..common.english import counted, listed
 from ..common.errors import TooLittleData
 from ..records.lookups import Lookup
 from ..records.proteins import GPCRDB, UNIPROT
 from ..records.screening import Name
-from ..storage.analyses import load_lookups, save_lookups
-from ..storage.tables import Snapshot
 from .step import Inputs, Product, Step
+
+if TYPE_CHECKING:
+    from ..storage.tables import Snapshot
 
 
 def run(inputs: Inputs) -> Product:
     from ..analysis.crosscheck import crosscheck, to_look_up
+    from ..storage.analyses import load_lookups
 
     if inputs.partner is None or inputs.partner_release is None:
         raise TooLittleData("no UniProt release is stored to compare with")
@@ -46,8 +49,10 @@ def _name(inputs: Inputs, sequences: Sequence[str]) -> list[Name]:
     return Namer(reference, load_starter().weights)(sequences)
 
 
-def _look_up(inputs: Inputs, uniprot: Snapshot, accessions: list[str]) -> dict[str, Lookup]:
+def _look_up(inputs: Inputs, uniprot: "Snapshot", accessions: list[str]) -> dict[str, Lookup]:
     """Ask once for each UniProt release. Each batch is saved, so a failure loses none that came before."""
+    from ..storage.analyses import load_lookups, save_lookups
+
     with inputs.database.read() as session:
         known = load_lookups(session, accessions, uniprot)
     if inputs.uniprot:

@@ -4,7 +4,6 @@ from ..common.errors import TooLittleData
 from ..records.labels import LabelPath, within
 from ..records.proteins import UNIPROT, Protein
 from ..records.report import BranchEvaluation, Results
-from .families import find_family
 from .step import Inputs, Product, Step
 
 
@@ -24,6 +23,7 @@ def _evaluate_branch(inputs: Inputs, name: str, notes: list[str]) -> BranchEvalu
     from ..analysis.descriptors import EmbeddingUnavailable
     from ..analysis.evaluation import evaluate
     from ..models.embeddings import own_embedding, stored_embeddings
+    from .families import find_family
 
     release, options, seed = inputs.release, inputs.settings.evaluate, inputs.settings.seed
     with inputs.database.read() as session:

@@ -11,21 +11,20 @@ from ..records.labels import LabelPath
 from ..records.proteins import Protein, Release
 from ..records.report import Results, StepInfo
 from ..records.settings import AnalysisSettings
-from ..storage.database import Database
-from ..storage.releases import load_release
-from ..storage.tables import Snapshot
 
 if TYPE_CHECKING:
     from ..sources.uniprot import Uniprot
+    from ..storage.database import Database
+    from ..storage.tables import Snapshot
 
 
 @dataclass(frozen=True)
 class Inputs:
-    database: Database
+    database: "Database"
     settings: AnalysisSettings
     uniprot: "Uniprot | None"  # for look-ups; None when that source is not polled
-    snapshot: Snapshot
-    partner: Snapshot | None
+    snapshot: "Snapshot"
+    partner: "Snapshot | None"
     trusted: Mapping[str, LabelPath] = field(default_factory=dict)  # for a step that `learns`
 
     @cached_property
@@ -41,7 +40,9 @@ class Inputs:
         """The release's, with sequences that any analysis can read."""
         return [protein.for_analysis() for protein in self.release.proteins]
 
-    def _load(self, snapshot: Snapshot) -> Release:
+    def _load(self, snapshot: "Snapshot") -> Release:
+        from ..storage.releases import load_release
+
         with self.database.read() as session:
             return load_release(session, snapshot)
 
@@ -58,7 +59,7 @@ class Product:
 
 @dataclass(frozen=True, kw_only=True)
 class Step(StepInfo):
-    """`run` raises TooLittleData to be skipped. It imports its analysis itself, as that is slow."""
+    """`run` raises TooLittleData to be skipped. It makes its slow imports itself."""
 
     run: Callable[[Inputs], Product] = lambda _: Product()
     applies_to: Callable[[str], bool] = lambda _: True  # a source

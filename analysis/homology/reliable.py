@@ -1,13 +1,14 @@
 """The parts of an alignment that can be trusted, however far apart they lie."""
 
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import TypeAlias
 
 import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
+from ..kmers import in_batches
 from ..residues import BLOSUM62_CODES
 from .sequences import Sequences
 from .smith_waterman import align
@@ -64,10 +65,22 @@ def partners(blocks: Blocks, target_length: int) -> NDArray[np.int32]:
     return positions
 
 
-def _trimmed(queries: Sequences, targets: Sequences, *alignments: NDArray) -> list[Blocks]:
-    kept, starts = _trim(*queries.encoded, *targets.encoded, *alignments)
-    blocks = list(map(tuple, kept.tolist()))
-    return [blocks[start:end] for start, end in pairwise(starts.tolist())]
+def _trimmed(
+    queries: Sequences,
+    targets: Sequences,
+    pairs: NDArray,
+    blocks: NDArray,
+    starts: NDArray,
+    expected: NDArray,
+) -> list[Blocks]:
+    def trim(rows: slice) -> list[Blocks]:
+        own = starts[rows.start : rows.stop + 1]
+        alignments = pairs[rows], blocks[own[0] : own[-1]], own - own[0], expected[rows]
+        kept, kept_starts = _trim(*queries.encoded, *targets.encoded, *alignments)
+        listed = list(map(tuple, kept.tolist()))
+        return [listed[start:end] for start, end in pairwise(kept_starts.tolist())]
+
+    return list(chain.from_iterable(in_batches(trim, len(pairs))))
 
 
 @njit(cache=True, nogil=True)

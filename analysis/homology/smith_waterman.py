@@ -10,13 +10,14 @@ import numpy as np
 from numba import njit
 from numpy.typing import ArrayLike, NDArray
 
-from ..kmers import in_batches
+from ..kmers import CORES, in_batches
 from ..residues import BLOSUM62_CODES, GAP_EXTEND, GAP_OPEN, OTHER
 from .sequences import Sequences
 from .simd import LANES, add, broadcast, highest, load, maximum, shift, store
 
 ZERO = -(2**15)  # a score of 0 is stored as the lowest number, so that no sum falls below it
 LONGEST = 7000  # residues of each sequence in one traceback, which then takes 100 MB
+FEWEST_CELLS = 5_000_000  # that repay a thread
 
 
 class Alignments(NamedTuple):
@@ -60,7 +61,11 @@ def local_scores(queries: Sequences, targets: Sequences, ones: NDArray, others: 
     ones, others = np.broadcast_arrays(ones, others)
     wanted, scores = others >= 0, np.zeros(ones.shape, np.int32)
     pairs = np.column_stack([ones[wanted], others[wanted]]).astype(np.int64)
-    batches = in_batches(lambda rows: _scores(*queries.encoded, *targets.encoded, pairs[rows]), len(pairs))
+    batches = in_batches(
+        lambda rows: _scores(*queries.encoded, *targets.encoded, pairs[rows]),
+        len(pairs),
+        _batch_size(queries, targets, pairs),
+    )
     scores[wanted] = np.concatenate(batches)
     return scores
 
@@ -68,9 +73,20 @@ def local_scores(queries: Sequences, targets: Sequences, ones: NDArray, others: 
 def align(queries: Sequences, targets: Sequences, ones: ArrayLike, others: ArrayLike) -> Alignments:
     """Align query `ones[i]` to target `others[i]`. A target of -1 gives an empty alignment."""
     pairs = np.column_stack([ones, others]).astype(np.int64)
-    batches = in_batches(lambda rows: _align(*queries.encoded, *targets.encoded, pairs[rows]), len(pairs))
+    batches = in_batches(
+        lambda rows: _align(*queries.encoded, *targets.encoded, pairs[rows]),
+        len(pairs),
+        _batch_size(queries, targets, pairs),
+    )
     totals, blocks = (np.concatenate(part) for part in zip(*batches, strict=True))
     return Alignments(totals[:, 0], totals[:, 1], blocks, np.append(0, totals[:, 2].cumsum()))
+
+
+def _batch_size(queries: Sequences, targets: Sequences, pairs: NDArray) -> int:
+    """A few long pairs are worth sharing out too."""
+    real = pairs[pairs[:, 1] >= 0]
+    cells = int(queries.lengths[real[:, 0]].astype(np.int64) @ targets.lengths[real[:, 1]])
+    return min(len(pairs) // min(1 + cells // FEWEST_CELLS, 4 * CORES) + 1, 500)
 
 
 @njit(cache=True, nogil=True)

@@ -73,20 +73,27 @@ def local_scores(queries: Sequences, targets: Sequences, ones: NDArray, others: 
 def align(queries: Sequences, targets: Sequences, ones: ArrayLike, others: ArrayLike) -> Alignments:
     """Align query `ones[i]` to target `others[i]`. A target of -1 gives an empty alignment."""
     pairs = np.column_stack([ones, others]).astype(np.int64)
-    batches = in_batches(
-        lambda rows: _align(*queries.encoded, *targets.encoded, pairs[rows]),
-        len(pairs),
-        _batch_size(queries, targets, pairs),
-    )
+
+    def of_batch(rows: slice) -> tuple[NDArray, NDArray]:
+        # numpy asks for huge pages and numba does not, and small fresh pages cost more than the alignment.
+        widths, heights = (each.clip(0, LONGEST) for each in _lengths(queries, targets, pairs[rows]))
+        cells = np.empty(((widths + LANES) * (heights + 1)).max(initial=0), np.int16)
+        return _align(*queries.encoded, *targets.encoded, pairs[rows], cells)
+
+    batches = in_batches(of_batch, len(pairs), _batch_size(queries, targets, pairs))
     totals, blocks = (np.concatenate(part) for part in zip(*batches, strict=True))
     return Alignments(totals[:, 0], totals[:, 1], blocks, np.append(0, totals[:, 2].cumsum()))
 
 
+def _lengths(queries: Sequences, targets: Sequences, pairs: NDArray) -> tuple[NDArray, NDArray]:
+    ones, others = pairs[pairs[:, 1] >= 0].T
+    return queries.lengths[ones].astype(np.int64), targets.lengths[others].astype(np.int64)
+
+
 def _batch_size(queries: Sequences, targets: Sequences, pairs: NDArray) -> int:
     """A few long pairs are worth sharing out too."""
-    real = pairs[pairs[:, 1] >= 0]
-    cells = int(queries.lengths[real[:, 0]].astype(np.int64) @ targets.lengths[real[:, 1]])
-    return min(len(pairs) // min(1 + cells // FEWEST_CELLS, 4 * CORES) + 1, 500)
+    cells = int(np.dot(*_lengths(queries, targets, pairs)))
+    return min(len(pairs) // min(1 + cells // FEWEST_CELLS, 32 * CORES) + 1, 500)
 
 
 @njit(cache=True, nogil=True)
@@ -106,13 +113,12 @@ def _scores(
 
 @njit(cache=True, nogil=True)
 def _align(
-    codes: NDArray, starts: NDArray, targets: NDArray, target_starts: NDArray, pairs: NDArray
+    codes: NDArray, starts: NDArray, targets: NDArray, target_starts: NDArray, pairs: NDArray, cells: NDArray
 ) -> tuple[NDArray, NDArray]:
     totals, room = np.zeros((len(pairs), 3), np.int32), 0
     for row in range(len(pairs)):
         room += min(starts[pairs[row, 0] + 1] - starts[pairs[row, 0]], LONGEST)
     blocks, used = np.empty((room, 3), np.int32), 0
-    cells = np.empty(0, np.int16)
     for row in range(len(pairs)):
         one, other = pairs[row, 0], pairs[row, 1]
         if other < 0:
@@ -125,9 +131,6 @@ def _align(
             right = _fill(_profile(target[:bottom]), query, np.empty(0, np.int16))[1]
             left, top = max(right - LONGEST, 0), max(bottom - LONGEST, 0)
             query, target = query[left:right], target[top:bottom]
-        needed = (len(query) + LANES) * (len(target) + 1)
-        if len(cells) < needed:
-            cells = np.empty(needed, np.int16)  # kept, as fresh pages cost more than the alignment
         score, end = _fill(_profile(query), target, cells)
         identical, count = _trace(query, target, cells, score, end, blocks[used:])
         for block in range(used, used + count):

@@ -32,4 +32,4 @@ def test_no_cell_of_any_sheet_is_a_formula(tmp_path, formula):
         cells = [cell for row in rows(sheet) for cell in row.values()]
         assert any(formula in cell for cell in cells)
         assert not [cell for cell in cells if cell.startswith(formula)]
-    assert len(sheets) == 6
+    assert len(sheets) == 7

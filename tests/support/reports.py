@@ -154,7 +154,11 @@ def hostile_report(text=HOSTILE):
     fields = {"entry_name": text, "species": text, "name": text, "gene": text}
     victim = Protein(text, text, labels=other, sequence=SEQUENCE, **fields)
     kept = [protein(n, labels) for n, labels in enumerate([one, other] * 3)]
-    old = release([*kept, victim._replace(labels=one, gene="g", entry_name="e")], f"{text}old", text)
+    old = release(
+        [*kept, victim._replace(labels=one, gene="g", entry_name="e", sequence=f"{SEQUENCE}W")],
+        f"{text}old",
+        text,
+    )
     new = replace(
         release([*kept, victim, protein(9, one, **fields)], text, text), scope=text, levels=(text,) * 2
     )

@@ -1,17 +1,19 @@
 """Databases that the first version wrote."""
 
 import gzip
+import json
 from contextlib import closing
 from pathlib import Path
 
 import pytest
 
+from gpcrwatch.common.digests import digest
 from gpcrwatch.records.findings import FindingKind
 from gpcrwatch.storage.database import Database
 from gpcrwatch.storage.releases import load_release, snapshots
 from tests.support.curation import Curation, finding, label_of
 from tests.support.installation import Installation
-from tests.support.releases import served
+from tests.support.releases import named, served
 
 
 def unpacked(name, folder):
@@ -69,3 +71,20 @@ def test_decisions_keep_their_meaning_through_the_next_analysis(tmp_path):
         }
         assert all(each.key == keys[each.proteins[0].entry_name] for each in curation.current)
         assert [each.status for each in curation.current if len(each.proteins) == 2] == ["dismissed"]
+
+
+@pytest.mark.parametrize("action", ["confirm", "dismiss"])
+def test_a_decision_on_the_screens_missing_helices_holds_in_the_audit(tmp_path, action):
+    installation, dog = unpacked("format-0001", tmp_path), named(served()[2], "ada1b_canlf")
+    cases = json.dumps([["missing_helices", dog.key, [dog.labels], digest(dog.sequence).hex()]])
+    installation.sql(
+        "INSERT INTO judgement SELECT 2, snapshot_id, ?, 'f-54fd1dd03e', ?, '', 'partial', time"
+        " FROM judgement",
+        *(cases, action),
+    )
+    with closing(Database(installation.database)) as database:
+        curation = Curation(database)
+        curation.analyse(finding(served()[2], "ada1b_canlf", kind=FindingKind.FRAGMENT))
+        curation.analyse(step="screen")
+        (found,) = (each for each in curation.current if each.finding.members == (dog.key,))
+    assert (found.status, found.decision.note) == (f"{action}ed", "partial")

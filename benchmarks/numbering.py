@@ -11,7 +11,7 @@ from collections import Counter, defaultdict
 import numpy as np
 
 from benchmarks.measure import print_table
-from gpcrwatch.analysis.homology import Sequences, align, local_scores
+from gpcrwatch.analysis.homology import Sequences, align, local_scores, partners
 from gpcrwatch.analysis.numbering import Receptor, Receptors, human_receptors, number
 from gpcrwatch.common.digests import digest
 from gpcrwatch.records.gene_models import HELICES
@@ -89,7 +89,7 @@ def _best_pairwise(sequences, references):
     best = local_scores(queries, targets, *np.ix_(rows, range(len(targets)))).argmax(axis=1)
     aligned = align(queries, targets, rows, best)
     for row, other in enumerate(best):
-        positions = aligned.positions(row, targets.lengths[other])
+        positions = partners(aligned.of(row).tolist(), targets.lengths[other])
         yield {positions[at]: each for at, each in references.all[other].numbering.numbers.items()}
 
 

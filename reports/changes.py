@@ -106,7 +106,7 @@ def largest(counts: Iterable[FamilyCount], most: int = MOST_BARS) -> list[Family
     return sorted(counts, key=lambda count: -max(count.old, count.new))[:most]
 
 
-def told(change: Change) -> str:
+def describe(change: Change) -> str:
     """What changed, in a line. Empty where the kind and the family say it all."""
     match change.kind:
         case ChangeKind.RELABELLED | ChangeKind.FAMILY_RENAMED | ChangeKind.FAMILY_MOVED:

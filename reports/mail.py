@@ -9,7 +9,7 @@ from ..common.english import clip, counted, listed
 from ..records.health import Failure
 from ..records.proteins import source_title
 from ..records.report import Report
-from .changes import told
+from .changes import describe
 from .overview import Overview
 from .rendering import render
 from .watch_lists import Watched
@@ -110,7 +110,9 @@ def watch_list(items: Sequence[tuple[Watched, str]], names: Sequence[str]) -> Le
         counts = ((len(watched.changes), "change"), (len(watched.findings), "new suspect"))
         parts.append(f"{watched.title}: {', '.join(counted(*each) for each in counts if each[0])}")
     subject = _subject(parts, "report", f"Watching {clip(listed(names, 3), 60)}")
-    return Letter(subject, render("watch.txt", items=items, names=names, most=MOST_WATCHED, told=told))
+    return Letter(
+        subject, render("watch.txt", items=items, names=names, most=MOST_WATCHED, describe=describe)
+    )
 
 
 def alert(failures: Sequence[Failure], *, reminder: bool) -> Letter:

@@ -57,7 +57,7 @@ def _environment() -> jinja2.Environment:
         clip=english.clip,
         counted=english.counted,
         fingerprint=_fingerprint,
-        gist=titles.gist,
+        first_clause=titles.first_clause,
         moment=english.moment,
         named=titles.title,
         number=titles.number,

@@ -15,7 +15,7 @@ from ..records.ledger import Action, TrackedFinding
 from ..records.proteins import HUMAN, UNIPROT, Protein
 from ..records.report import Report
 from ..records.selection import families_of_change
-from .changes import Changes, told
+from .changes import Changes, describe
 from .names import uniprot_url
 from .overview import subject_name
 from .titles import CHANGES, STATUSES
@@ -66,7 +66,7 @@ class SearchIndex:
         families = families_of_change(change, self._changes.follow)
         return (
             change.kind,
-            clip(told(change), longest),
+            clip(describe(change), longest),
             *self._protein(self._changes.protein(change), *families),
         )
 

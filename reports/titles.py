@@ -63,7 +63,7 @@ DESCRIPTORS = {
 }
 
 
-def gist(error: str) -> str:
+def first_clause(error: str) -> str:
     """The start of an error, up to where its details begin."""
     return clip(re.split(r"(?<=\w)[.;] |\n| ?[(<{]", error.strip(), maxsplit=1)[0].rstrip(":. "), 110)
 

@@ -31,13 +31,6 @@ class Alignments(NamedTuple):
     def of(self, pair: int) -> NDArray[np.int32]:
         return self.blocks[self.starts[pair] : self.starts[pair + 1]]
 
-    def positions(self, pair: int, target_length: int) -> NDArray[np.int32]:
-        """Give for each residue of the target the query's residue that it matches, or -1."""
-        positions = np.full(target_length, -1, np.int32)
-        for query, target, length in self.of(pair).tolist():
-            positions[target : target + length] = np.arange(query, query + length)
-        return positions
-
     @property
     def matched(self) -> NDArray[np.int64]:
         """How many residues of each query have a partner."""

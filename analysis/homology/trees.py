@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from .reliable import partners
 from .sequences import Sequences
 from .smith_waterman import align
 
@@ -17,7 +18,10 @@ def stack(sequences: Sequences, rows: Sequence[int], reference: int) -> NDArray[
     aligned = align(sequences, sequences, rows, [reference] * len(rows))
     letters = [np.frombuffer(f"{sequences.texts[row]}-".encode(), np.uint8) for row in rows]
     return np.array(
-        [one[aligned.positions(pair, sequences.lengths[reference])] for pair, one in enumerate(letters)]
+        [
+            one[partners(aligned.of(pair).tolist(), sequences.lengths[reference])]
+            for pair, one in enumerate(letters)
+        ]
     )
 
 

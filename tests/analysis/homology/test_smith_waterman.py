@@ -5,7 +5,7 @@ from Bio.Align import PairwiseAligner, substitution_matrices
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gpcrwatch.analysis.homology import NONE, Sequences, align, local_scores, search
+from gpcrwatch.analysis.homology import NONE, Sequences, align, local_scores, partners, search
 from gpcrwatch.sources.files import read_proteins
 from tests.support.data import SAMPLE
 from tests.support.diffs import sequence
@@ -53,7 +53,7 @@ def test_an_alignment_says_which_residues_match():
     whole = sequence(1, 300)
     both = Sequences(["PPPP" + whole[50:150] + whole[160:250], whole])
     aligned = align(both, both, [0, 0], [1, NONE])
-    positions = aligned.positions(0, 300)
+    positions = partners(aligned.of(0).tolist(), 300)
     assert (positions == -1).sum() == 110
     assert all(both.texts[0][at] == whole[other] for other, at in enumerate(positions) if at >= 0)
     assert (aligned.spans.tolist(), aligned.identity.tolist()) == ([[190, 200], [0, 0]], [95, 0])

@@ -77,10 +77,7 @@ def _kind(source: str, protein: Protein, score: float, partial: bool) -> Finding
 def _finding(kind: FindingKind, protein: Protein, score: float, evidence: Evidence) -> Finding:
     found = len(evidence.helices)
     severity = score if kind == FindingKind.MISSING_KEYWORD else 1 - score
-    summary = (
-        f"{_CLAIMS[kind]}: its GPCR score is {score:.2f}, with {found} of {HELICES} helices "
-        f"in {len(protein.sequence):,} residues. "
-    )
+    summary = f"{_CLAIMS[kind]}. It has {found} of {HELICES} helices in {len(protein.sequence):,} residues. "
     for near in evidence.neighbours:
         summary += (
             f"The nearest known receptor is {near.entry_name or near.accession or 'unnamed'}, "
